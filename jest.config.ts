@@ -1,0 +1,27 @@
+import type { Config } from 'jest';
+
+const config: Config = {
+  roots: ['apps', 'libs', 'tests', 'tools'],
+  testMatch: ['**/*.test.ts'],
+  modulePathIgnorePatterns: ['/\\.next/'],
+  testEnvironmentOptions: { customExportConditions: ['tapfarm-source', 'node', 'node-addons'] },
+  extensionsToTreatAsEsm: ['.ts'],
+  transform: {
+    '\\.ts$': [
+      '@swc/jest',
+      {
+        jsc: {
+          target: 'es2024',
+          parser: { syntax: 'typescript', decorators: true },
+          transform: { legacyDecorator: true, decoratorMetadata: true },
+        },
+      },
+    ],
+  },
+  // A guard against hangs, not a measure of speed.
+  testTimeout: 120_000,
+  // Most tests wait on other processes, so two workers pay even on two cores.
+  maxWorkers: 2,
+};
+
+export default config;
