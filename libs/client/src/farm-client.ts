@@ -1,0 +1,136 @@
+import type * as Api from '#contracts';
+import { APK_TYPE } from '#contracts';
+import { followEvents, type StreamEvent } from './follow-events.ts';
+import { type FarmAddress, Transport } from './transport.ts';
+
+const part = encodeURIComponent;
+
+/** The public REST API, typed. It works in Node and in a browser. */
+export class FarmClient {
+  readonly #http: Transport;
+
+  constructor(address: FarmAddress) {
+    this.#http = new Transport(address);
+  }
+
+  get url(): string {
+    return this.#http.address.url;
+  }
+
+  me(): Promise<Api.Identity> {
+    return this.#http.json('GET', '/me');
+  }
+
+  signIn(code: string): Promise<void> {
+    return this.#http.json('POST', '/sign-in', { json: { code } });
+  }
+
+  signOut(): Promise<void> {
+    return this.#http.json('POST', '/sign-out');
+  }
+
+  signInLink(): Promise<Api.SignInLink> {
+    return this.#http.json('POST', '/sign-in-links');
+  }
+
+  projects(): Promise<Api.ProjectList> {
+    return this.#http.json('GET', '/projects');
+  }
+
+  createProject(name: string): Promise<Api.Project> {
+    return this.#http.json('POST', '/projects', { json: { name } });
+  }
+
+  tokens(): Promise<Api.TokenList> {
+    return this.#http.json('GET', '/tokens');
+  }
+
+  createToken(request: Api.TokenRequest): Promise<Api.NewToken> {
+    return this.#http.json('POST', '/tokens', { json: request });
+  }
+
+  revokeToken(id: string): Promise<void> {
+    return this.#http.json('DELETE', `/tokens/${part(id)}`);
+  }
+
+  hosts(): Promise<Api.HostList> {
+    return this.#http.json('GET', '/hosts');
+  }
+
+  /** Makes the host if it is new, and gives a token for its device agent. */
+  addHost(name: string): Promise<Api.NewToken> {
+    return this.#http.json('POST', '/hosts', { json: { name } });
+  }
+
+  secrets(): Promise<Api.SecretList> {
+    return this.#http.json('GET', '/secrets');
+  }
+
+  setSecret(name: string, value: string): Promise<void> {
+    return this.#http.json('PUT', `/secrets/${part(name)}`, { json: { value } });
+  }
+
+  deleteSecret(name: string): Promise<void> {
+    return this.#http.json('DELETE', `/secrets/${part(name)}`);
+  }
+
+  devices(): Promise<Api.DeviceList> {
+    return this.#http.json('GET', '/devices');
+  }
+
+  enrol(deviceId: string, enrolment: Api.Enrolment = {}): Promise<Api.Device> {
+    return this.#http.json('PUT', `/devices/${part(deviceId)}/enrolment`, { json: enrolment });
+  }
+
+  withdraw(deviceId: string): Promise<Api.Device> {
+    return this.#http.json('DELETE', `/devices/${part(deviceId)}/enrolment`);
+  }
+
+  uploadBuild(apk: Blob): Promise<Api.Build> {
+    return this.#http.json('POST', '/builds', { file: apk.slice(0, apk.size, APK_TYPE) });
+  }
+
+  submit(request: Api.TaskRequest): Promise<Api.Task> {
+    return this.#http.json('POST', '/tasks', { json: request });
+  }
+
+  tasks(filter: Api.TaskFilter = {}): Promise<Api.TaskPage> {
+    return this.#http.json('GET', '/tasks', { query: filter });
+  }
+
+  task(id: string, wait: Api.TaskWait = {}): Promise<Api.Task> {
+    return this.#http.json('GET', `/tasks/${part(id)}`, { query: wait });
+  }
+
+  trace(id: string): Promise<Api.Trace> {
+    return this.#http.json('GET', `/tasks/${part(id)}/trace`);
+  }
+
+  cancel(id: string): Promise<Api.Task> {
+    return this.#http.json('POST', `/tasks/${part(id)}/cancel`);
+  }
+
+  leases(): Promise<Api.LeaseList> {
+    return this.#http.json('GET', '/leases');
+  }
+
+  lease(request: Api.LeaseRequest): Promise<Api.Lease> {
+    return this.#http.json('POST', '/leases', { json: request });
+  }
+
+  screen(leaseId: string): Promise<Api.ScreenView> {
+    return this.#http.json('GET', `/leases/${part(leaseId)}/screen`);
+  }
+
+  drive(leaseId: string, request: Api.DriveRequest): Promise<Api.DriveResult> {
+    return this.#http.json('POST', `/leases/${part(leaseId)}/steps`, { json: request });
+  }
+
+  release(leaseId: string): Promise<void> {
+    return this.#http.json('DELETE', `/leases/${part(leaseId)}`);
+  }
+
+  follow(onEvent: (event: StreamEvent) => void, signal: AbortSignal): Promise<void> {
+    return followEvents(this.#http, onEvent, signal);
+  }
+}

@@ -1,0 +1,3 @@
+export { FarmClient } from './farm-client.ts';
+export type { StreamEvent } from './follow-events.ts';
+export { type Call, type FarmAddress, FarmError, Transport } from './transport.ts';

@@ -1,0 +1,84 @@
+import { type ErrorBody, type Problem, PROJECT_HEADER } from '#contracts';
+
+export interface FarmAddress {
+  /** Empty in a page that the farm serves. */
+  url: string;
+  /** Not needed in a signed-in browser, which has a cookie. */
+  token?: string;
+  project?: string;
+}
+
+/** The farm's refusal, or with status 0, the lack of an answer. */
+export class FarmError extends Error {
+  readonly status: number;
+  readonly code: string;
+  readonly problems: Problem[];
+
+  constructor(status: number, { code, message, problems = [] }: ErrorBody['error']) {
+    super(message);
+    this.status = status;
+    this.code = code;
+    this.problems = problems;
+  }
+
+  /** Whether the same call may work later. */
+  get transient(): boolean {
+    return this.status === 0 || this.status >= 500;
+  }
+}
+
+export interface Call {
+  json?: unknown;
+  file?: Blob;
+  query?: Record<string, string | number | undefined>;
+  signal?: AbortSignal;
+}
+
+/** Authenticated calls to the REST API. */
+export class Transport {
+  readonly address: FarmAddress;
+
+  constructor(address: FarmAddress) {
+    this.address = { ...address, url: address.url.replace(/\/+$/, '') };
+  }
+
+  async json<Result>(method: string, path: string, call: Call = {}): Promise<Result> {
+    const response = await this.send(method, path, call);
+    if (response.status === 204) return undefined as Result;
+    return (await response.json().catch((cause: unknown) => this.#unreachable(cause, call))) as Result;
+  }
+
+  async send(method: string, path: string, call: Call = {}): Promise<Response> {
+    const { url, token, project } = this.address;
+    const headers = new Headers();
+    if (token !== undefined) headers.set('authorization', `Bearer ${token}`);
+    if (project !== undefined) headers.set(PROJECT_HEADER, project);
+    if (call.json !== undefined) headers.set('content-type', 'application/json');
+    const given = Object.entries(call.query ?? {}).filter(([, value]) => value !== undefined);
+    const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
+
+    const response = await fetch(`${url}/api/v1${path}${query && `?${query}`}`, {
+      method,
+      headers,
+      body: call.json === undefined ? call.file : JSON.stringify(call.json),
+      signal: call.signal,
+      redirect: 'error',
+    }).catch((cause: unknown) => this.#unreachable(cause, call));
+    if (response.ok) return response;
+
+    const body = (await response.json().catch(() => undefined)) as Partial<ErrorBody> | undefined;
+    const foreign = {
+      code: 'not_a_farm',
+      message: `${url} answered ${response.status}, and not as a farm does`,
+    };
+    throw new FarmError(response.status, body?.error?.code ? body.error : foreign);
+  }
+
+  #unreachable(error: unknown, call: Call): never {
+    if (call.signal?.reason instanceof Error && call.signal.reason.name !== 'TimeoutError') throw error;
+    const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
+    const why = cause instanceof Error && cause.message ? ` (${cause.message})` : '';
+    const where = this.address.url && ` at ${this.address.url}`;
+    throw new FarmError(0, { code: 'unreachable', message: `The farm${where} did not answer${why}` });
+  }
+}

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { Id, label, Slug, strict, text, Time } from './primitives.ts';
+import { Problem } from './problems.ts';
+
+/** How a farm admin, whose token has no project, chooses one. */
+export const PROJECT_HEADER = 'x-tapfarm-project';
+export const DEFAULT_PROJECT = 'default';
+
+export const Role = z.enum(['viewer', 'tester', 'admin']);
+export type Role = z.infer<typeof Role>;
+
+export const Identity = z.object({
+  name: z.string(),
+  role: Role,
+  project: z.string(),
+  farm_admin: z.boolean().describe('May also manage projects, hosts and devices'),
+});
+export type Identity = z.infer<typeof Identity>;
+
+export const NameRequest = strict({ name: Slug });
+export type NameRequest = z.infer<typeof NameRequest>;
+
+export const Project = z.object({ id: Id, name: z.string() });
+export type Project = z.infer<typeof Project>;
+export const ProjectList = z.object({ projects: z.array(Project) });
+export type ProjectList = z.infer<typeof ProjectList>;
+
+export const TokenRequest = strict({
+  name: label(100),
+  role: Role,
+  expires_in_days: z.int().min(1).max(3650).optional(),
+});
+export type TokenRequest = z.infer<typeof TokenRequest>;
+
+export const Token = z.object({
+  id: Id,
+  name: z.string(),
+  role: z.enum([...Role.options, 'host']),
+  created_at: Time,
+  expires_at: Time.nullable(),
+});
+export type Token = z.infer<typeof Token>;
+export const TokenList = z.object({ tokens: z.array(Token) });
+export type TokenList = z.infer<typeof TokenList>;
+
+export const NewToken = Token.extend({ token: z.string().describe('Shown this once') });
+export type NewToken = z.infer<typeof NewToken>;
+
+export const Host = z.object({ id: Id, name: z.string(), connected: z.boolean(), seen_at: Time.nullable() });
+export type Host = z.infer<typeof Host>;
+export const HostList = z.object({ hosts: z.array(Host) });
+export type HostList = z.infer<typeof HostList>;
+
+export const SignInRequest = strict({ code: label(500).describe("A sign-in link's code, or a token") });
+export type SignInRequest = z.infer<typeof SignInRequest>;
+
+export const SignInLink = z.object({ path: z.string().describe("Follows the farm's URL"), expires_at: Time });
+export type SignInLink = z.infer<typeof SignInLink>;
+
+export const SecretValue = strict({
+  value: text(10_000).min(4, 'Use at least 4 characters: a shorter secret cannot be hidden in a trace'),
+});
+export type SecretValue = z.infer<typeof SecretValue>;
+
+export const SecretList = z.object({ secrets: z.array(z.object({ name: z.string(), updated_at: Time })) });
+export type SecretList = z.infer<typeof SecretList>;
+
+export const ErrorBody = z
+  .object({
+    error: z.object({ code: z.string(), message: z.string(), problems: z.array(Problem).optional() }),
+  })
+  .meta({ id: 'Error' });
+export type ErrorBody = z.infer<typeof ErrorBody>;

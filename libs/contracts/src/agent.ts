@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import { Case } from './case.ts';
+import { DeviceFacts, DriverName } from './device.ts';
+import { DriveResult, ScreenView } from './lease.ts';
+import { Id, strict } from './primitives.ts';
+import { Steps } from './step.ts';
+import { Build } from './task.ts';
+import { StepRecord } from './trace.ts';
+import { Variables } from './variables.ts';
+
+// What a device agent and the API say to each other.
+
+export const AGENT_LINK_PATH = '/api/v1/agent/link';
+export const REPORT_INTERVAL_MS = 3000;
+/** A device agent stops this long after it asked for the last renewal that it got. */
+export const AGENT_LEASE_MS = 15_000;
+/** The API waits longer, so that a cut-off host has stopped before its lease can move. */
+export const API_LEASE_MS = 25_000;
+/** The longest that an attempt may take, set-up included. */
+export const ATTEMPT_LIMIT_MS = 1_800_000;
+
+/** WebSocket close codes after which a device agent must not dial again. */
+export const CLOSE_REVOKED = 4401;
+export const CLOSE_REPLACED = 4409;
+
+export function hostQueueName(hostId: string): string {
+  return `host-${hostId}`;
+}
+export const QUEUE_PREFIX = 'tapfarm';
+
+export interface AttemptJob {
+  attempt_id: string;
+}
+
+export const LeaseGrant = z.object({ id: Id, fence: z.int(), stable_id: z.string(), driver: DriverName });
+export type LeaseGrant = z.infer<typeof LeaseGrant>;
+
+export const ClaimRequest = strict({ instance: Id });
+export type ClaimRequest = z.infer<typeof ClaimRequest>;
+
+export const Claim = z.object({
+  lease: LeaseGrant,
+  case: Case,
+  variables: Variables,
+  secrets: Variables,
+  build: Build.nullable(),
+});
+export type Claim = z.infer<typeof Claim>;
+
+export const StepUpload = strict({
+  record: StepRecord,
+  tree: z.string().optional(),
+  screenshot: z.base64().optional().describe('A JPEG'),
+});
+export type StepUpload = z.infer<typeof StepUpload>;
+
+export const StepBatch = strict({ steps: z.array(StepUpload).min(1).max(100) });
+export type StepBatch = z.infer<typeof StepBatch>;
+
+export const Command = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('screen') }),
+  z.object({ kind: z.literal('screenshot') }),
+  z.object({ kind: z.literal('steps'), steps: Steps, variables: Variables, secrets: Variables }),
+]);
+export type Command = z.infer<typeof Command>;
+
+export const CommandResult = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('screen'), screen: ScreenView }),
+  z.object({ kind: z.literal('screenshot'), jpeg: z.base64() }),
+  z.object({ kind: z.literal('steps'), result: DriveResult }),
+  z.object({ kind: z.literal('error'), message: z.string() }),
+]);
+export type CommandResult = z.infer<typeof CommandResult>;
+
+export const ReportedDevice = DeviceFacts.extend({
+  busy: z.boolean(),
+  enrol: z.boolean().describe('The host asks for it to be enrolled'),
+});
+export type ReportedDevice = z.infer<typeof ReportedDevice>;
+
+export const Report = z.object({
+  type: z.literal('report'),
+  seq: z.int(),
+  instance: Id.describe('New each time the device agent starts'),
+  devices: z.array(ReportedDevice).max(2000),
+  leases: z.array(Id).max(2000),
+});
+export type Report = z.infer<typeof Report>;
+
+export const AgentMessage = z.discriminatedUnion('type', [
+  Report,
+  z.object({ type: z.literal('result'), id: Id, result: CommandResult }),
+]);
+export type AgentMessage = z.infer<typeof AgentMessage>;
+
+export const ApiMessage = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('welcome'), host_id: Id, host: z.string(), redis_url: z.string().nullable() }),
+  z.object({ type: z.literal('renewed'), seq: z.int(), leases: z.array(Id), cancelled: z.array(Id) }),
+  z.object({ type: z.literal('stop'), lease_id: Id }),
+  z.object({ type: z.literal('command'), id: Id, lease: LeaseGrant, command: Command }),
+]);
+export type ApiMessage = z.infer<typeof ApiMessage>;

@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { Id, label, Slug, strict } from './primitives.ts';
+
+export const DEFAULT_POOL = 'default';
+
+export const DriverName = z.enum(['server', 'shell']);
+export type DriverName = z.infer<typeof DriverName>;
+
+/** The on-device server needs Android 8. */
+export const SERVER_MIN_API = 26;
+
+/** The server is open to a phone's whole network, so only an emulator gets it without being asked. */
+export function defaultDriver(device: { emulator: boolean; api_level: number | null }): DriverName {
+  return device.emulator && (device.api_level ?? 0) >= SERVER_MIN_API ? 'server' : 'shell';
+}
+
+const ApiLevel = z.int().min(1).max(1000);
+
+export const DeviceSelector = strict({
+  id: label(300).optional().describe('One device, by id, serial or host/serial. It overrides the pool'),
+  pool: Slug.optional().describe(`Any device in this pool; "${DEFAULT_POOL}" if not given`),
+  min_api: ApiLevel.optional(),
+  max_api: ApiLevel.optional(),
+}).meta({ id: 'DeviceSelector' });
+export type DeviceSelector = z.infer<typeof DeviceSelector>;
+
+/** What a host can tell of an attached device without changing it. */
+export const DeviceFacts = z.object({
+  stable_id: label(300),
+  serial: label(200),
+  connection: z.enum(['online', 'booting', 'offline', 'unauthorized', 'absent']),
+  model: label(200).nullable(),
+  android: label(50).nullable(),
+  api_level: ApiLevel.nullable(),
+  emulator: z.boolean(),
+  pool: Slug,
+});
+export type DeviceFacts = z.infer<typeof DeviceFacts>;
+
+export const CONNECTION_REMEDIES: Record<Exclude<DeviceFacts['connection'], 'online'>, string> = {
+  booting: 'It is still starting',
+  offline: 'adb cannot reach it. Plug it in again, or run "adb reconnect"',
+  unauthorized: 'Unlock it and accept the USB debugging prompt',
+  absent: 'It is no longer attached',
+};
+
+export const Device = DeviceFacts.extend({
+  id: Id,
+  host: z.string(),
+  enrolled: z.boolean(),
+  driver: DriverName.nullable(),
+  state: z.enum(['idle', 'busy', 'not_enrolled', 'unavailable']),
+  detail: z.string().nullable().describe('Who holds it, or why it is unavailable'),
+  task_id: Id.nullable().describe("The task that it runs, if that is in the caller's project"),
+}).meta({ id: 'Device' });
+export type Device = z.infer<typeof Device>;
+
+export const DeviceList = z.object({ devices: z.array(Device) });
+export type DeviceList = z.infer<typeof DeviceList>;
+
+export const Enrolment = strict({
+  driver: DriverName.optional().describe('By default, server for an emulator and shell for a phone'),
+  pool: Slug.optional(),
+});
+export type Enrolment = z.infer<typeof Enrolment>;
+
+/** The devices that a name could mean. Hosts can share a serial, so there may be several. */
+export function devicesNamed<
+  Named extends Pick<Device, 'id' | 'host' | 'serial' | 'stable_id' | 'connection'>,
+>(devices: Named[], name: string): Named[] {
+  const named = devices.filter(({ id, host, serial, stable_id }) =>
+    [id, serial, stable_id, `${host}/${serial}`, `${host}/${stable_id}`].includes(name),
+  );
+  // Emulators hand their serials on, so one that has gone does not compete with one that is here.
+  const attached = named.filter((device) => device.connection !== 'absent');
+  return attached.length > 0 ? attached : named;
+}

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { Device, DeviceSelector } from './device.ts';
+import { Bounds, Id, strict, Time } from './primitives.ts';
+import { Steps } from './step.ts';
+import { StepRecord, Verdict } from './trace.ts';
+import { Variables } from './variables.ts';
+
+export const LeaseRequest = strict({
+  device: DeviceSelector.optional(),
+  idle_ms: z
+    .int()
+    .min(1000)
+    .max(3_600_000)
+    .optional()
+    .describe('The lease ends after this long without a call; five minutes by default'),
+});
+export type LeaseRequest = z.infer<typeof LeaseRequest>;
+
+export const Lease = z
+  .object({ id: Id, device: Device, fence: z.int(), holder: z.string(), idle_at: Time })
+  .meta({ id: 'Lease' });
+export type Lease = z.infer<typeof Lease>;
+
+export const LeaseList = z.object({ leases: z.array(Lease) });
+export type LeaseList = z.infer<typeof LeaseList>;
+
+export const ScreenElement = z.object({
+  class: z.string(),
+  id: z.string().optional(),
+  text: z.string().optional(),
+  desc: z.string().optional(),
+  hint: z.string().optional(),
+  bounds: Bounds,
+  states: z.array(z.string()).describe('Such as clickable, editable, checked, focused or disabled'),
+});
+export type ScreenElement = z.infer<typeof ScreenElement>;
+
+export const ScreenView = z
+  .object({
+    app: z.string(),
+    width: z.int(),
+    height: z.int(),
+    keyboard: z.boolean(),
+    elements: z.array(ScreenElement),
+    toasts: z.array(z.string()),
+  })
+  .meta({ id: 'ScreenView' });
+export type ScreenView = z.infer<typeof ScreenView>;
+
+/** The longest that one call may drive a leased device. */
+export const DRIVE_LIMIT_MS = 120_000;
+
+export const DriveRequest = strict({ steps: Steps, variables: Variables.optional() });
+export type DriveRequest = z.infer<typeof DriveRequest>;
+
+export const DriveResult = z.object({
+  verdict: Verdict,
+  reason: z.string(),
+  steps: z.array(StepRecord),
+  screen: ScreenView.nullable().describe('The screen afterwards, if it could be read'),
+});
+export type DriveResult = z.infer<typeof DriveResult>;

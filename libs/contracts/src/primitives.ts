@@ -1,0 +1,63 @@
+import { closest, distance } from 'fastest-levenshtein';
+import { z } from 'zod';
+
+/** An object that refuses unknown keys, and names the valid key that was probably meant. */
+export function strict<Shape extends z.core.$ZodLooseShape>(
+  shape: Shape,
+): z.ZodObject<z.core.util.Writeable<Shape>, z.core.$strict> {
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys' ? unknownKey(issue.keys[0] ?? '', Object.keys(shape)) : undefined,
+  });
+}
+
+function unknownKey(key: string, valid: string[]): string {
+  const shown = key.slice(0, 60);
+  if (valid.length === 0) return `Unknown key "${shown}". None is expected here`;
+  const typed = shown.toLowerCase();
+  const nearest = valid.find((name) => name.startsWith(typed)) ?? closest(typed, valid);
+  return nearest.startsWith(typed) || distance(typed, nearest) <= Math.max(2, typed.length / 3)
+    ? `Unknown key "${shown}". Did you mean "${nearest}"?`
+    : `Unknown key "${shown}". The nearest is "${nearest}"; the valid keys are ${valid.join(', ')}`;
+}
+
+/** Text that PostgreSQL can store. */
+export function text(max: number): z.ZodString {
+  return z
+    .string()
+    .max(max, `Use at most ${max} characters`)
+    .refine(
+      (value) => value.isWellFormed() && !value.includes('\0'),
+      'Text cannot hold NUL or half a character',
+    );
+}
+
+/** Text with something to read in it. */
+export function label(max: number): z.ZodString {
+  return text(max).regex(/\S/, 'This cannot be empty');
+}
+
+/** One of a few words, in any letter case. */
+export function word<const Words extends readonly [string, ...string[]]>(
+  words: Words,
+): z.ZodType<Words[number], Words[number]> {
+  const choice = z.enum(words, `Use one of: ${words.join(', ')}`);
+  const lower = (value: unknown): unknown => (typeof value === 'string' ? value.toLowerCase() : value);
+  return z.preprocess(lower, choice) as z.ZodType<Words[number], Words[number]>;
+}
+
+export const Id = z.uuid();
+export const Time = z.iso.datetime();
+
+/** A name that is safe in a URL, a header and a command line. */
+export const Slug = z
+  .string()
+  .regex(/^[A-Za-z0-9][\w.-]{0,63}$/, 'Use up to 64 letters, digits, dots, dashes and underscores');
+
+const pixel = z.int().min(0).max(20_000);
+export const Point = z.tuple([pixel, pixel], 'A point is [x, y], in pixels');
+export type Point = z.infer<typeof Point>;
+export const Stroke = z.tuple([pixel, pixel, pixel, pixel], 'A stroke is [x1, y1, x2, y2], in pixels');
+
+export const Bounds = z.tuple([z.int(), z.int(), z.int(), z.int()]).describe('Left, top, right, bottom');
+export type Bounds = z.infer<typeof Bounds>;

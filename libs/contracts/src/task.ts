@@ -1,0 +1,98 @@
+import { z } from 'zod';
+import { Case } from './case.ts';
+import { DeviceSelector, DriverName } from './device.ts';
+import { Id, label, strict, Time } from './primitives.ts';
+import { TraceStep, Verdict } from './trace.ts';
+import { Variables } from './variables.ts';
+
+const RequestId = label(200);
+
+export const TaskRequest = strict({
+  request_id: RequestId.optional().describe('Sent again with the same content, it gives the same task'),
+  case: Case,
+  device: DeviceSelector.optional().describe("Overrides the case's own selector, key by key"),
+  build_id: Id.optional().describe('Installed first, unless the device has it already'),
+  variables: Variables.optional(),
+  priority: z.int().min(-100).max(100).optional().describe('Higher goes first; 0 by default'),
+}).meta({ id: 'TaskRequest' });
+export type TaskRequest = z.infer<typeof TaskRequest>;
+
+export const TaskStatus = z.enum(['queued', 'running', 'finished', 'cancelled']);
+export type TaskStatus = z.infer<typeof TaskStatus>;
+
+export const Attempt = z.object({
+  id: Id,
+  number: z.int(),
+  device: z.object({ id: Id, host: z.string(), serial: z.string(), model: z.string().nullable() }),
+  driver: DriverName,
+  verdict: Verdict.nullable(),
+  reason: z.string().nullable(),
+  created_at: Time,
+  begun_at: Time.nullable().describe('When the device was ready, just before the first input'),
+  finished_at: Time.nullable(),
+});
+export type Attempt = z.infer<typeof Attempt>;
+
+export const Task = z
+  .object({
+    id: Id,
+    number: z.int(),
+    request_id: z.string().nullable(),
+    name: z.string(),
+    status: TaskStatus,
+    verdict: Verdict.nullable().describe('Set once it has ended. A cancelled task is inconclusive'),
+    reason: z.string().nullable(),
+    step_count: z.int(),
+    pool: z.string().nullable(),
+    device_id: Id.nullable(),
+    build_id: Id.nullable(),
+    submitted_by: z.string(),
+    created_at: Time,
+    finished_at: Time.nullable(),
+    attempts: z.array(Attempt),
+  })
+  .meta({ id: 'Task' });
+export type Task = z.infer<typeof Task>;
+
+export const Trace = Task.extend({
+  case: Case,
+  attempts: z.array(Attempt.extend({ steps: z.array(TraceStep) })),
+}).meta({ id: 'Trace' });
+export type Trace = z.infer<typeof Trace>;
+
+export const TaskFilter = strict({
+  request_id: RequestId.optional(),
+  status: TaskStatus.optional(),
+  verdict: Verdict.optional(),
+  before: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .max(2_147_483_647)
+    .optional()
+    .describe("The last page's next_before"),
+  limit: z.coerce.number().int().min(1).max(200).optional().describe('50 by default'),
+});
+export type TaskFilter = z.infer<typeof TaskFilter>;
+
+export const TaskPage = z.object({ tasks: z.array(Task), next_before: z.int().nullable() });
+export type TaskPage = z.infer<typeof TaskPage>;
+
+export const TaskWait = strict({
+  wait_ms: z.coerce.number().int().min(0).max(120_000).optional().describe('Wait this long for the verdict'),
+});
+export type TaskWait = z.infer<typeof TaskWait>;
+
+export const Build = z
+  .object({
+    id: Id,
+    sha256: z.string(),
+    app: z.string(),
+    version_code: z.int().nullable(),
+    version_name: z.string().nullable(),
+    created_at: Time,
+  })
+  .meta({ id: 'Build' });
+export type Build = z.infer<typeof Build>;
+
+export const APK_TYPE = 'application/vnd.android.package-archive';

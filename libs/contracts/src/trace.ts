@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { Bounds, Point, text, Time } from './primitives.ts';
+
+export const Verdict = z.enum(['passed', 'failed', 'inconclusive', 'blocked']);
+export type Verdict = z.infer<typeof Verdict>;
+
+export const Receipt = z
+  .enum(['done', 'skipped', 'failed', 'unknown', 'not_run'])
+  .describe('"unknown" means that an input was sent and its reply was lost');
+export type Receipt = z.infer<typeof Receipt>;
+
+export const MAX_SENTENCE = 4000;
+const Sentence = text(MAX_SENTENCE);
+
+export const StepRecord = z.object({
+  index: z.int().min(0).max(10_000).describe("From 0. Teardown steps follow the case's own"),
+  teardown: z.boolean(),
+  summary: Sentence,
+  receipt: Receipt,
+  started_at: Time,
+  duration_ms: z.int().min(0),
+  notes: z.array(Sentence).max(50),
+  error: Sentence.optional().describe('What it waited for, and why it gave up'),
+  on_screen: z.array(Sentence).max(100).optional().describe('The text on the screen when it gave up'),
+  screen: z.object({ width: z.int(), height: z.int(), app: text(300) }).optional(),
+  target: Bounds.optional(),
+  touch: Point.optional(),
+  screenshot_at: Time.optional(),
+});
+export type StepRecord = z.infer<typeof StepRecord>;
+
+export const TraceStep = StepRecord.extend({
+  tree_url: z.string().nullable(),
+  screenshot_url: z.string().nullable(),
+}).meta({ id: 'TraceStep' });
+export type TraceStep = z.infer<typeof TraceStep>;
+
+export const Outcome = z.object({
+  verdict: Verdict,
+  reason: Sentence,
+  transient: z.boolean().describe('A passing fault of the farm blocked it, so another attempt may do better'),
+});
+export type Outcome = z.infer<typeof Outcome>;
+
+/** Cuts text to fit a record, never through a character. */
+export function clip(value: string, max: number = MAX_SENTENCE): string {
+  const short = value.length > max ? `${value.slice(0, max - 1)}…` : value;
+  return short.toWellFormed().replaceAll('\0', '\uFFFD');
+}
