@@ -1,0 +1,2 @@
+export { DataDirLockedError } from './errors.ts';
+export { startEmbeddedDb, type EmbeddedDb, type EmbeddedDbExit, type EmbeddedDbOptions } from './start.ts';
