@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { PrismaPg } from '@prisma/adapter-pg';
-import { createPostgresBackend, Queue, Worker } from 'bullmq';
+import { createPostgresBackend, withBackend } from 'bullmq';
 import type pg from 'pg';
 import { startEmbeddedDb, type EmbeddedDb } from '../src/index.ts';
 import { closeClients, column, connect, until } from './clients.ts';
@@ -95,12 +95,12 @@ describe('turns', () => {
     expect(await column(a, `SELECT 1 FROM pg_locks WHERE locktype = 'advisory'`)).toEqual([]);
   });
 
-  test.each([
+  test.each<[string, unknown[], string]>([
     ['SELEC', [], '42601'],
     ['INSERT INTO t VALUES ($1), ($1)', [1], '23505'],
     ['SELECT $1::int', ['x'], '22P02'],
     ['COPY t FROM STDIN', [], '57014'],
-    ['SELECT $1::jsonb', ['['.repeat(100_000)], '54001'],
+    [`DO $$ BEGIN EXECUTE 'SELECT 1' || repeat('+1', 20000); END $$`, [], '54001'],
   ])('the connection is still in step after %s fails', async (sql, values, code) => {
     await expect(a.query(sql, values)).rejects.toMatchObject({ code });
     expect(await column(a, 'SELECT 41')).toEqual([41]);
@@ -161,22 +161,18 @@ describe('what belongs to one connection', () => {
 });
 
 test("Prisma's transactions and BullMQ's jobs run side by side", async () => {
+  const { Queue, Worker } = withBackend(createPostgresBackend);
   const connection = { ...db.connection, migrate: true, max: 2 };
-  const queue = new Queue('work', { connection }, createPostgresBackend);
+  const queue = new Queue('work', { connection });
   const done: string[] = [];
   // An idle worker polls only once an hour, so a job that runs was announced.
   const options = { connection, drainDelay: 3600 };
-  const worker = new Worker(
-    'work',
-    (job) => Promise.resolve(done.push(job.name)),
-    options,
-    createPostgresBackend,
-  );
+  const worker = new Worker('work', (job) => Promise.resolve(done.push(job.name)), options);
   const prisma = await new PrismaPg(db.connection).connect();
   const sql = (text: string) => ({ sql: text, args: [], argTypes: [] });
   try {
     await queue.add('first', {});
-    await once(worker, 'drained');
+    await until(async () => (await queue.getCompletedCount()) === 1);
     await a.query('INSERT INTO t VALUES (0)');
 
     // Reading and then writing would lose updates, were two transactions ever mixed.

@@ -148,6 +148,14 @@ test('when Postgres gives up, the parent hears of it, and the next start recover
   expect(await column(await connect((await start()).connection), 'SELECT n FROM t')).toEqual([7]);
 });
 
+test('a statement that traps is never reported as done', async () => {
+  const db = await start();
+  const client = await connect(db.connection);
+  // The JSON parser recurses without touching the part of the stack that Postgres watches.
+  await expect(client.query(`SELECT repeat('[', 1000000)::jsonb`)).rejects.toThrow('Connection terminated');
+  expect(await db.exited).toEqual({ code: 1, signal: null });
+});
+
 test('a damaged cluster is reported, not replaced', async () => {
   const damaged = join(root, 'damaged');
   mkdirSync(join(damaged, 'pgdata/base'), { recursive: true });
