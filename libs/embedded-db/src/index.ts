@@ -1,2 +1,8 @@
 export { DataDirLockedError } from './errors.ts';
-export { startEmbeddedDb, type EmbeddedDb, type EmbeddedDbExit, type EmbeddedDbOptions } from './start.ts';
+export {
+  startEmbeddedDb,
+  type EmbeddedDb,
+  type EmbeddedDbConnection,
+  type EmbeddedDbExit,
+  type EmbeddedDbOptions,
+} from './start.ts';

@@ -1,7 +1,6 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { extname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { ClientConfig } from 'pg';
 import type { ChildReport, ChildSettings } from './child-protocol.ts';
 import { DataDirLockedError } from './errors.ts';
 
@@ -14,6 +13,17 @@ export interface EmbeddedDbOptions {
   maintenanceMs?: number;
 }
 
+/** A `pg.ClientConfig`, narrow enough for BullMQ's types too. */
+export interface EmbeddedDbConnection {
+  host: string;
+  port: number;
+  user: string;
+  database: string;
+  password: string;
+  ssl: false;
+  options: string;
+}
+
 export interface EmbeddedDbExit {
   code: number | null;
   signal: NodeJS.Signals | null;
@@ -21,7 +31,7 @@ export interface EmbeddedDbExit {
 
 export interface EmbeddedDb {
   /** Plain data, good until this database stops. */
-  readonly connection: ClientConfig;
+  readonly connection: EmbeddedDbConnection;
   /** Resolves if the database's process ends without `stop` having been called. */
   readonly exited: Promise<EmbeddedDbExit>;
   /** Rolls back what is open, closes every connection and frees the folder. */

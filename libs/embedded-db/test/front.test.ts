@@ -36,7 +36,7 @@ const frontHasRead = () => connect(db.connection);
 describe('the door', () => {
   test('a wrong password is refused, and the socket is in a private folder', async () => {
     await expect(connect({ ...db.connection, password: 'guess' })).rejects.toMatchObject({ code: '28P01' });
-    const mode = process.platform === 'win32' ? 0 : statSync(db.connection.host!).mode;
+    const mode = process.platform === 'win32' ? 0 : statSync(db.connection.host).mode;
     expect(mode & 0o077).toBe(0);
   });
 

@@ -69,7 +69,7 @@ test('stopping rolls back what is open, keeps the rest and leaves nothing behind
   await first.stop();
   expect(await Promise.race([first.exited, Promise.resolve('no alarm')])).toBe('no alarm');
   expect(readdirSync(dataDir).sort()).toEqual(['lock', 'pgdata']);
-  expect(existsSync(first.connection.host!)).toBe(false);
+  expect(existsSync(first.connection.host)).toBe(false);
 
   const second = await start();
   expect(second.connection.password).not.toBe(first.connection.password);
