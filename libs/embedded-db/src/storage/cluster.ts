@@ -14,7 +14,7 @@ const SETTINGS = [
   'max_wal_size=128MB',
   'timezone=UTC',
   // Postgres sees only part of its stack here. It must stop a deep recursion before V8 does, with a trap.
-  'max_stack_depth=512kB',
+  'max_stack_depth=100kB',
   // So that all it ever logs is its own death, and never a statement with its data.
   'log_min_messages=fatal',
   'log_min_error_statement=panic',
