@@ -55,7 +55,9 @@ export class Transport {
     if (project !== undefined) headers.set(PROJECT_HEADER, project);
     if (call.json !== undefined) headers.set('content-type', 'application/json');
     const given = Object.entries(call.query ?? {}).filter(([, value]) => value !== undefined);
-    const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
+    const query = new URLSearchParams(
+      given.map(([name, value]): [string, string] => [name, String(value)]),
+    ).toString();
 
     const response = await fetch(`${url}/api/v1${path}${query && `?${query}`}`, {
       method,

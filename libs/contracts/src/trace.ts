@@ -23,6 +23,10 @@ export const StepRecord = z.object({
   error: Sentence.optional().describe('What it waited for, and why it gave up'),
   on_screen: z.array(Sentence).max(100).optional().describe('The text on the screen when it gave up'),
   screen: z.object({ width: z.int(), height: z.int(), app: text(300) }).optional(),
+  shows: z
+    .enum(['before', 'after'])
+    .optional()
+    .describe('Whether the evidence is from before its last input'),
   target: Bounds.optional(),
   touch: Point.optional(),
   screenshot_at: Time.optional(),

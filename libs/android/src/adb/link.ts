@@ -1,0 +1,160 @@
+import { once } from 'node:events';
+import { addAbortSignal, type Duplex } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import type { DeviceClient } from '@devicefarmer/adbkit';
+import { type Control, DeviceFault } from '#engine';
+import { within } from '../deadline.ts';
+import type { ShellLine } from './quote.ts';
+
+export const COMMAND_MS = 10_000;
+/** A service's length travels as four hex digits, and adbkit lets a longer one wrap. */
+const MAX_SERVICE_BYTES = 0xffff;
+const [STDOUT, STDERR, EXIT] = [1, 2, 3];
+
+export interface ShellResult {
+  stdout: string;
+  /** Both streams. Android's tools do not agree on where errors go. */
+  output: string;
+  exitCode: number;
+}
+
+export interface CallOptions {
+  signal?: AbortSignal;
+  ms?: number;
+}
+
+export interface Packet {
+  stream: number;
+  data: Buffer;
+}
+
+/** The way to one device, through the adb server's socket. It starts no process on the host. */
+export class Link {
+  readonly serial: string;
+  readonly #device: DeviceClient;
+
+  constructor(device: DeviceClient) {
+    this.#device = device;
+    this.serial = device.serial;
+  }
+
+  /** Opens a service. Where `permit` is given, the service is an input, which the opening itself sends. */
+  async open(service: string, permit?: () => void): Promise<Duplex> {
+    const request = Buffer.from(service);
+    if (request.length > MAX_SERVICE_BYTES)
+      throw new DeviceFault('refused', 'The command is too long for adb');
+    const connection = await this.#device.transport().catch((error: unknown) => {
+      throw this.#fault('unreachable', error);
+    });
+    const socket = connection.getSocket() as Duplex;
+    socket.on('error', () => undefined);
+    try {
+      permit?.();
+    } catch (error) {
+      socket.destroy();
+      throw error;
+    }
+    // By hand, since adbkit's own commands leave no place between choosing the device and sending.
+    socket.write(Buffer.concat([Buffer.from(request.length.toString(16).padStart(4, '0')), request]));
+    try {
+      if ((await connection.parser.readAscii(4)) !== 'OKAY') await connection.parser.readError();
+      return socket;
+    } catch (error) {
+      socket.destroy();
+      throw this.#fault(permit ? 'lost_reply' : 'unreachable', error);
+    }
+  }
+
+  /** Runs a command that is safe to run again. */
+  shell(line: ShellLine, { signal, ms = COMMAND_MS }: CallOptions = {}): Promise<ShellResult> {
+    const deadline = { ms, signal, what: `"${nameOf(line)}"`, fault: 'unreadable' } as const;
+    return within(deadline, async (inner) => this.#collect(await this.openShell(line), inner, 'unreadable'));
+  }
+
+  /** Runs a command that changes something. Once sent, it is seen through even if control ends. */
+  send(
+    line: ShellLine,
+    control: Control,
+    { signal, ms = COMMAND_MS }: CallOptions = {},
+  ): Promise<ShellResult> {
+    const deadline = { ms, signal, what: `"${nameOf(line)}"`, fault: 'lost_reply' } as const;
+    return within(deadline, async (inner) => {
+      const socket = await this.openShell(line, () => {
+        inner.throwIfAborted();
+        control.permit();
+      });
+      return this.#collect(socket, inner, 'lost_reply');
+    });
+  }
+
+  openShell(line: ShellLine, permit?: () => void): Promise<Duplex> {
+    return this.open(`shell,v2,raw:${line}`, permit);
+  }
+
+  /** A command's output as bytes. */
+  exec(line: ShellLine, { signal, ms = COMMAND_MS }: CallOptions = {}): Promise<Buffer> {
+    return within({ ms, signal, what: `"${nameOf(line)}"`, fault: 'unreadable' }, async (inner) =>
+      buffer(addAbortSignal(inner, await this.open(`exec:${line}`))),
+    );
+  }
+
+  push(file: string, to: string, { signal, ms = COMMAND_MS }: CallOptions): Promise<void> {
+    return within({ ms, signal, what: 'Copying to the device', fault: 'unreachable' }, async (inner) => {
+      try {
+        const transfer = await this.#device.push(file, to);
+        inner.addEventListener('abort', () => transfer.cancel());
+        await once(transfer, 'end');
+        transfer.on('error', () => undefined);
+      } catch (error) {
+        throw this.#fault('unreachable', error);
+      }
+    });
+  }
+
+  async #collect(
+    socket: Duplex,
+    signal: AbortSignal,
+    cutOff: 'unreadable' | 'lost_reply',
+  ): Promise<ShellResult> {
+    const stdout: Buffer[] = [];
+    const stderr: Buffer[] = [];
+    for await (const { stream, data } of packets(addAbortSignal(signal, socket))) {
+      if (stream === STDOUT) stdout.push(data);
+      if (stream === STDERR) stderr.push(data);
+      if (stream !== EXIT) continue;
+      const text = Buffer.concat(stdout).toString();
+      return { stdout: text, output: text + Buffer.concat(stderr).toString(), exitCode: data[0] ?? 0 };
+    }
+    // A disconnect looks like a clean end. Only the exit packet says that the command finished.
+    throw new DeviceFault(cutOff, `The connection to ${this.serial} closed in the middle of a command`);
+  }
+
+  #fault(kind: 'unreachable' | 'lost_reply', error: unknown): DeviceFault {
+    return new DeviceFault(
+      kind,
+      `adb cannot reach ${this.serial}: ${(error as Error).message.split('\n')[0]}`,
+    );
+  }
+}
+
+/** The packets of shell protocol v2, until the stream ends or breaks. */
+export async function* packets(socket: Duplex): AsyncGenerator<Packet> {
+  let pending: Buffer = Buffer.alloc(0);
+  try {
+    for await (const chunk of socket as AsyncIterable<Buffer>) {
+      pending = pending.length > 0 ? Buffer.concat([pending, chunk]) : chunk;
+      while (pending.length >= 5 && pending.length >= 5 + pending.readUInt32LE(1)) {
+        const end = 5 + pending.readUInt32LE(1);
+        yield { stream: pending.readUInt8(0), data: pending.subarray(5, end) };
+        pending = pending.subarray(end);
+      }
+    }
+  } catch {
+    // To the reader, a broken stream is one that ended before its exit packet.
+  }
+}
+
+/** Enough of a line to name it, and never what it types. */
+function nameOf(line: ShellLine): string {
+  return line.split(' ', 2).join(' ');
+}

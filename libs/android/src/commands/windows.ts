@@ -1,0 +1,58 @@
+import type { Bounds } from '#contracts';
+import type { Link } from '../adb/link.ts';
+import { sh } from '../adb/quote.ts';
+
+export async function foregroundApp(link: Link, signal: AbortSignal): Promise<string | undefined> {
+  // The whole dump: which of its sections holds the focus has changed between versions.
+  return parseForeground((await link.shell(sh`dumpsys window`, { signal })).stdout);
+}
+
+/** The package in front, from `dumpsys window`. */
+export function parseForeground(dump: string): string | undefined {
+  const packages = (pattern: RegExp): string[] => [...dump.matchAll(pattern)].map((match) => match[1] ?? '');
+  const apps = packages(/mFocusedApp=.*?ActivityRecord\{\S+ u\d+ ([\w.]+)\//g);
+  const focus = packages(/mCurrentFocus=Window\{\S+ u\d+ ([\w.]+)\//g);
+  // A foldable names one of each for every display.
+  return apps.find((app) => focus.includes(app)) ?? apps[0] ?? focus[0] ?? topActivity(dump);
+}
+
+function windowsIn(dump: string): string[] {
+  return dump.split(/^\s*Window #\d+ /m).slice(1);
+}
+
+function isShown(window: string): boolean {
+  return window.includes('isVisible=')
+    ? /\bisVisible=true/.test(window)
+    : window.includes('mHasSurface=true');
+}
+
+/** Where no focus is named: the highest shown window that belongs to an activity. */
+function topActivity(dump: string): string | undefined {
+  return windowsIn(dump)
+    .filter((window) => isShown(window) && /\bty=(?:1|BASE_APPLICATION)\b/.test(window))
+    .map((window) => /^Window\{\S+ u\d+ ([\w.]+)\//.exec(window)?.[1])
+    .find(Boolean);
+}
+
+export async function keyboardArea(link: Link, signal: AbortSignal): Promise<Bounds | undefined> {
+  return parseKeyboardArea((await link.shell(sh`dumpsys window InputMethod`, { signal })).stdout);
+}
+
+/** Where a shown keyboard takes touches. Its window's frame may be the whole screen. */
+export function parseKeyboardArea(dump: string): Bounds | undefined {
+  const window = windowsIn(dump).find((text) => /^Window\{\S+ u\d+ InputMethod\}/.test(text));
+  if (window === undefined || !isShown(window)) return undefined;
+  const numbers = (pattern: RegExp): Bounds | undefined =>
+    pattern.exec(window)?.slice(1).map(Number) as Bounds | undefined;
+  const region = numbers(/touchable region=SkRegion\(\((\d+),(\d+),(\d+),(\d+)\)/);
+  const frame = numbers(/\b(?:mFrame|frame)=\[(\d+),(\d+)\]\[(\d+),(\d+)\]/);
+  const inset = numbers(/mGivenContentInsets=\[(\d+),(\d+)\]\[(\d+),(\d+)\]/)?.[1] ?? 0;
+  if (!frame) return region;
+  return [frame[0], region?.[1] ?? frame[1] + inset, frame[2], frame[3]];
+}
+
+/** The size that coordinates are in, from `wm size`. An override, where there is one, comes last. */
+export function parseDisplaySize(output: string): { width: number; height: number } | undefined {
+  const size = [...output.matchAll(/(?:Physical|Override) size: (\d+)x(\d+)/g)].at(-1);
+  return size && { width: Number(size[1]), height: Number(size[2]) };
+}

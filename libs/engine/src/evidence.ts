@@ -1,0 +1,33 @@
+import type { StepRecord } from '#contracts';
+import { frontApp } from '#screen';
+import type { Screenshot } from './device.ts';
+import type { Stage } from './step-run.ts';
+
+const SCREENSHOT_MS = 10_000;
+
+export interface Evidence {
+  tree: string;
+  screen: StepRecord['screen'];
+  /** The image, or why there is none. It never rejects. */
+  image: Promise<Screenshot | string>;
+}
+
+/** The tree that the engine last read, and an image asked for now. Nothing waits for the image. */
+export function takeEvidence(
+  stage: Stage,
+  when: 'next' | 'fresh',
+  typedSecret: boolean,
+): Evidence | undefined {
+  const screen = stage.observer.lastSeen;
+  if (!screen) return undefined;
+  const tree = stage.redactor.tree(screen.xml);
+  const image =
+    typedSecret || tree !== screen.xml
+      ? Promise.resolve('No screenshot was taken, because the screen may show a secret')
+      : stage.device
+          .screenshot(when, AbortSignal.timeout(SCREENSHOT_MS))
+          .catch(
+            (error: unknown) => `No screenshot: ${error instanceof Error ? error.message : String(error)}`,
+          );
+  return { tree, image, screen: { width: screen.width, height: screen.height, app: frontApp(screen) } };
+}

@@ -1,0 +1,30 @@
+import { clip, type Outcome, type Verdict } from '#contracts';
+import { DeviceFault } from './device.ts';
+
+/** The app did not do what a step asked. */
+export class StepFailure extends Error {}
+
+/** The reason for an abort: the run ends here, with this verdict. */
+export class Halt extends Error {
+  readonly verdict: Exclude<Verdict, 'passed'>;
+  readonly transient: boolean;
+
+  constructor(verdict: Exclude<Verdict, 'passed'>, reason: string, { transient = false } = {}) {
+    super(reason);
+    this.verdict = verdict;
+    this.transient = transient;
+  }
+}
+
+/** Only the app's own doing is `failed`. Everything else that goes wrong is the farm's. */
+export function outcomeOf(error: unknown): Outcome {
+  const reason = clip(error instanceof Error ? error.message : String(error));
+  if (error instanceof StepFailure) return { verdict: 'failed', reason, transient: false };
+  if (error instanceof Halt) return { verdict: error.verdict, reason, transient: error.transient };
+  const transient = !(error instanceof DeviceFault && error.kind === 'refused');
+  return { verdict: 'blocked', reason, transient };
+}
+
+export function seconds(ms: number): string {
+  return `${Number((ms / 1000).toFixed(2))} s`;
+}

@@ -1,0 +1,43 @@
+import type { Variables } from '#contracts';
+import { rewriteLabels } from '#screen';
+
+/** Apps group digits as they please, and may change the letter case. */
+const SEPARATORS = String.raw`[\s\-().]{0,2}`;
+
+/** Takes secrets out of everything that leaves the engine. */
+export class Redactor {
+  readonly #names = new Map<string, string>();
+  #rules: { pattern: RegExp; mask: string }[] = [];
+
+  get active(): boolean {
+    return this.#names.size > 0;
+  }
+
+  hide(secrets: Variables): void {
+    for (const [name, value] of Object.entries(secrets)) this.#names.set(value, name);
+    this.#rules = [...this.#names]
+      // A secret that holds another goes first, or its remainder would show.
+      .sort(([a], [b]) => b.length - a.length)
+      .map(([value, name]) => ({ pattern: patternOf(value), mask: `[secret ${name}]` }));
+  }
+
+  /** A field may keep only part of what it was given, and part of a secret is secret too. */
+  hideAlso(typed: string, shown: string): void {
+    const name = [...this.#names].find(([value]) => typed.includes(value))?.[1];
+    if (name !== undefined && shown.length > 2 && this.text(shown) === shown) this.hide({ [name]: shown });
+  }
+
+  text(text: string): string {
+    return this.#rules.reduce((masked, { pattern, mask }) => masked.replace(pattern, () => mask), text);
+  }
+
+  tree(xml: string): string {
+    return this.active ? rewriteLabels(xml, (label) => this.text(label)) : xml;
+  }
+}
+
+function patternOf(secret: string): RegExp {
+  const digits = secret.replace(/[\s\-().]/g, '');
+  if (/^\d{4,}$/.test(digits)) return new RegExp(digits.split('').join(SEPARATORS), 'g');
+  return new RegExp((secret.trim() || secret).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'gi');
+}

@@ -1,0 +1,52 @@
+import type { Bounds, Point } from '#contracts';
+
+export function intersect(a: Bounds, b: Bounds): Bounds | undefined {
+  const left = Math.max(a[0], b[0]);
+  const top = Math.max(a[1], b[1]);
+  const right = Math.min(a[2], b[2]);
+  const bottom = Math.min(a[3], b[3]);
+  return left < right && top < bottom ? [left, top, right, bottom] : undefined;
+}
+
+export function widthOf(bounds: Bounds): number {
+  return bounds[2] - bounds[0];
+}
+
+export function heightOf(bounds: Bounds): number {
+  return bounds[3] - bounds[1];
+}
+
+export function areaOf(bounds: Bounds): number {
+  return widthOf(bounds) * heightOf(bounds);
+}
+
+export function centreOf(bounds: Bounds): Point {
+  return [(bounds[0] + bounds[2]) >> 1, (bounds[1] + bounds[3]) >> 1];
+}
+
+export function holds(bounds: Bounds, [x, y]: Point): boolean {
+  return x >= bounds[0] && x < bounds[2] && y >= bounds[1] && y < bounds[3];
+}
+
+export function sameBounds(a: Bounds, b: Bounds): boolean {
+  return a[0] === b[0] && a[1] === b[1] && a[2] === b[2] && a[3] === b[3];
+}
+
+/** A large rectangle of `bounds` that none of the obstacles reaches. */
+export function freePart(bounds: Bounds, obstacles: Bounds[]): Bounds | undefined {
+  let free = bounds;
+  for (const obstacle of obstacles) {
+    const cut = intersect(free, obstacle);
+    if (!cut) continue;
+    const [left, top, right, bottom] = free;
+    const sides: Bounds[] = [
+      [left, top, right, cut[1]],
+      [left, cut[3], right, bottom],
+      [left, top, cut[0], bottom],
+      [cut[2], top, right, bottom],
+    ];
+    free = sides.reduce((best, side) => (areaOf(side) > areaOf(best) ? side : best));
+    if (areaOf(free) === 0) return undefined;
+  }
+  return free;
+}

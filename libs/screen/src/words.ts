@@ -1,0 +1,27 @@
+const INVISIBLE = /[\u00AD\u200B-\u200F\u202A-\u202E\u2060-\u2069\uFEFF]/g;
+/** A space matters only between two words of a script that is written with spaces. */
+const IDLE_SPACE =
+  /(?<![\p{L}\p{N}\p{M}]) | (?![\p{L}\p{N}])|(?<=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]) | (?=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}])/gu;
+
+/** Text as it is compared: in any letter case, spacing and style of quotes. */
+export function normalise(text: string): string {
+  return text
+    .normalize('NFKC')
+    .replace(INVISIBLE, '')
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/\s+/g, ' ')
+    .toLowerCase()
+    .replace(IDLE_SPACE, '');
+}
+
+/** Whether the label is the wanted text, or has a line that is. `wanted` is already normalised. */
+export function saysWhole(label: string, wanted: string): boolean {
+  if (label === '') return false;
+  if (normalise(label) === wanted) return true;
+  return label.includes('\n') && label.split('\n').some((line) => normalise(line) === wanted);
+}
+
+export function saysPart(label: string, wanted: string): boolean {
+  return label !== '' && normalise(label).includes(wanted);
+}
