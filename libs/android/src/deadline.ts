@@ -1,4 +1,5 @@
-import { DeviceFault, type FaultKind, seconds } from '#engine';
+import { describeDuration } from '#contracts';
+import { DeviceFault, type FaultKind } from '#engine';
 
 export interface Deadline {
   ms: number;
@@ -21,7 +22,10 @@ export async function within<Result>(
     inner.abort(reason);
   };
   const onAbort = (): void => end(signal?.reason);
-  const timer = setTimeout(() => end(new DeviceFault(fault, `${what} took more than ${seconds(ms)}`)), ms);
+  const timer = setTimeout(
+    () => end(new DeviceFault(fault, `${what} took more than ${describeDuration(ms)}`)),
+    ms,
+  );
   signal?.addEventListener('abort', onAbort);
   try {
     return await Promise.race([ended.promise, work(inner.signal)]);

@@ -28,6 +28,19 @@ export function hostQueueName(hostId: string): string {
 }
 export const QUEUE_PREFIX = 'tapfarm';
 
+/** How `pg` reaches the database: by URL, or by parts. */
+export type DatabaseAddress =
+  | { connectionString: string; options?: undefined }
+  | {
+      host: string;
+      port: number;
+      user: string;
+      database: string;
+      password: string;
+      ssl: false;
+      options: string;
+    };
+
 export interface AttemptJob {
   attempt_id: string;
 }
@@ -95,7 +108,14 @@ export type AgentMessage = z.infer<typeof AgentMessage>;
 
 export const ApiMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('welcome'), host_id: Id, host: z.string(), redis_url: z.string().nullable() }),
-  z.object({ type: z.literal('renewed'), seq: z.int(), leases: z.array(Id), cancelled: z.array(Id) }),
+  z.object({
+    type: z.literal('renewed'),
+    seq: z.int(),
+    leases: z.array(Id),
+    cancelled: z.array(Id),
+    enrolled: z.array(z.object({ stable_id: z.string(), driver: DriverName })),
+  }),
+  z.object({ type: z.literal('report_now') }),
   z.object({ type: z.literal('stop'), lease_id: Id }),
   z.object({ type: z.literal('command'), id: Id, lease: LeaseGrant, command: Command }),
 ]);

@@ -24,6 +24,16 @@ export const DeviceSelector = strict({
 }).meta({ id: 'DeviceSelector' });
 export type DeviceSelector = z.infer<typeof DeviceSelector>;
 
+/** A case's own selector under the one that its task asks for. A pool that is asked for outranks the case's device. */
+export function overrideSelector(own: DeviceSelector = {}, asked: DeviceSelector = {}): DeviceSelector {
+  return {
+    id: asked.id ?? (asked.pool === undefined ? own.id : undefined),
+    pool: asked.pool ?? own.pool,
+    min_api: asked.min_api ?? own.min_api,
+    max_api: asked.max_api ?? own.max_api,
+  };
+}
+
 /** What a host can tell of an attached device without changing it. */
 export const DeviceFacts = z.object({
   stable_id: label(300),

@@ -11,3 +11,4 @@ export * from './target.ts';
 export * from './task.ts';
 export * from './trace.ts';
 export * from './variables.ts';
+export * from './duration.ts';

@@ -52,13 +52,17 @@ export function referencesIn(source: { steps: Step[]; teardown?: Step[] }): Refe
 }
 
 /** The references that have no value, so that a case can be refused before it touches a device. */
-export function unresolved(references: Reference[], variables: Variables, secretNames: string[]): Problem[] {
+export function unresolved(
+  references: Reference[],
+  values: Values,
+  howToSet: (secret: string) => string,
+): Problem[] {
   return references
-    .filter(({ name, secret }) => (secret ? !secretNames.includes(name) : !Object.hasOwn(variables, name)))
+    .filter(({ name, secret }) => !Object.hasOwn(secret ? values.secrets : values.variables, name))
     .map(({ name, secret, path }) => ({
       path,
       message: secret
-        ? `The secret ${name} is not set`
+        ? `The secret ${name} has no value. Give it one with ${howToSet(name)}`
         : `The variable ${name} has no value. Add it under "variables", or pass --var ${name}=VALUE`,
     }));
 }

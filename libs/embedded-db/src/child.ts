@@ -2,12 +2,16 @@
 import { chmodSync, mkdirSync } from 'node:fs';
 import { enableCompileCache } from 'node:module';
 import { extname } from 'node:path';
+import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
+import { lockFile } from '#file-lock';
 import type { ChildReport, ChildSettings } from './child-protocol.ts';
 import { startMaintenance } from './maintenance.ts';
 import { Session } from './session.ts';
-import { lockFolder } from './storage/folder-lock.ts';
 import { openFront } from './wire/front.ts';
+
+/** Longer than the watchdog lets an orphaned holder live. */
+const LOCK_WAIT_MS = 3000;
 
 async function report(message: ChildReport): Promise<void> {
   if (process.connected) await new Promise((done) => process.send?.(message, done));
@@ -15,7 +19,7 @@ async function report(message: ChildReport): Promise<void> {
 
 async function serve(settings: ChildSettings, parentDone: Promise<unknown>): Promise<void> {
   mkdirSync(settings.dataDir, { recursive: true });
-  if (!(await lockFolder(settings.dataDir))) return report({ kind: 'locked' });
+  if (!(await lockFile(join(settings.dataDir, 'lock'), LOCK_WAIT_MS))) return report({ kind: 'locked' });
   chmodSync(settings.dataDir, 0o700);
 
   enableCompileCache();

@@ -10,6 +10,8 @@ import type { Stage } from './step-run.ts';
 export interface RunOptions {
   control: Control;
   values: Values;
+  /** Whether steps get images. They do by default. */
+  screenshots?: boolean;
   /** Called for every step, run or not, in order, once its evidence is in. */
   onStep: (result: StepResult) => void;
 }
@@ -23,10 +25,17 @@ export class Engine {
   #inDoubt = false;
 
   constructor(device: Device) {
-    this.#stage = { device, observer: new Observer(device), redactor: new Redactor(), start: 'keep' };
+    this.#stage = {
+      device,
+      observer: new Observer(device),
+      redactor: new Redactor(),
+      start: 'keep',
+      screenshots: true,
+    };
   }
 
-  async run(script: Script, { control, values, onStep }: RunOptions): Promise<Outcome> {
+  async run(script: Script, { control, values, screenshots = true, onStep }: RunOptions): Promise<Outcome> {
+    this.#stage.screenshots = screenshots;
     this.#stage.start = script.start ?? 'restart';
     this.#stage.redactor.hide(values.secrets);
     this.#stage.observer.forget();

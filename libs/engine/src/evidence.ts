@@ -1,6 +1,7 @@
 import type { StepRecord } from '#contracts';
 import { frontApp } from '#screen';
 import type { Screenshot } from './device.ts';
+import { outcomeOf } from './outcome.ts';
 import type { Stage } from './step-run.ts';
 
 const SCREENSHOT_MS = 10_000;
@@ -9,7 +10,7 @@ export interface Evidence {
   tree: string;
   screen: StepRecord['screen'];
   /** The image, or why there is none. It never rejects. */
-  image: Promise<Screenshot | string>;
+  image: Promise<Screenshot | string> | undefined;
 }
 
 /** The tree that the engine last read, and an image asked for now. Nothing waits for the image. */
@@ -21,13 +22,17 @@ export function takeEvidence(
   const screen = stage.observer.lastSeen;
   if (!screen) return undefined;
   const tree = stage.redactor.tree(screen.xml);
-  const image =
-    typedSecret || tree !== screen.xml
-      ? Promise.resolve('No screenshot was taken, because the screen may show a secret')
-      : stage.device
-          .screenshot(when, AbortSignal.timeout(SCREENSHOT_MS))
-          .catch(
-            (error: unknown) => `No screenshot: ${error instanceof Error ? error.message : String(error)}`,
-          );
+  const image = stage.screenshots ? imageOf(stage, when, typedSecret || tree !== screen.xml) : undefined;
   return { tree, image, screen: { width: screen.width, height: screen.height, app: frontApp(screen) } };
+}
+
+async function imageOf(
+  { device }: Stage,
+  when: 'next' | 'fresh',
+  secret: boolean,
+): Promise<Screenshot | string> {
+  if (secret) return 'No screenshot was taken, because the screen may show a secret';
+  return device
+    .screenshot(when, AbortSignal.timeout(SCREENSHOT_MS))
+    .catch((error: unknown) => `No screenshot: ${outcomeOf(error).reason}`);
 }

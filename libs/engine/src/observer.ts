@@ -1,6 +1,7 @@
+import { describeDuration } from '#contracts';
 import { appWindows, sameContent, sameLayout, type Screen, type Sighting } from '#screen';
 import { type Device, DeviceFault, type Input } from './device.ts';
-import { seconds, StepFailure } from './outcome.ts';
+import { StepFailure } from './outcome.ts';
 import { pause } from './pause.ts';
 
 /** Reads start at least two frames apart, so that two that agree show something that is still. */
@@ -95,7 +96,7 @@ export class Observer {
       if (performance.now() > giveUpAt) {
         throw new DeviceFault(
           'unreadable',
-          `The screen could not be read for ${seconds(UNREADABLE_MS)}: ${why}`,
+          `The screen could not be read for ${describeDuration(UNREADABLE_MS)}: ${why}`,
         );
       }
     }
@@ -146,7 +147,7 @@ export class Observer {
         continue;
       }
       const why = 'why' in now ? now.why() : 'it never held still';
-      throw new StepFailure(`Waited ${seconds(wait.timeoutMs)} for ${wait.what}, but ${why}`);
+      throw new StepFailure(`Waited ${describeDuration(wait.timeoutMs)} for ${wait.what}, but ${why}`);
     }
   }
 }

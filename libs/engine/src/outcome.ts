@@ -24,7 +24,3 @@ export function outcomeOf(error: unknown): Outcome {
   const transient = !(error instanceof DeviceFault && error.kind === 'refused');
   return { verdict: 'blocked', reason, transient };
 }
-
-export function seconds(ms: number): string {
-  return `${Number((ms / 1000).toFixed(2))} s`;
-}

@@ -141,8 +141,8 @@ function receiptOf(run: StepRun, error: unknown, optional: boolean): Receipt {
 }
 
 async function withEvidence(record: StepRecord, evidence: Evidence | undefined): Promise<StepResult> {
-  if (!evidence) return { record };
-  const image = await evidence.image;
+  const image = await evidence?.image;
+  if (!evidence || !image) return { record, tree: evidence?.tree };
   if (typeof image === 'string')
     return { record: { ...record, notes: [...record.notes, clip(image)] }, tree: evidence.tree };
   return {

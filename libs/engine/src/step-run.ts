@@ -1,8 +1,7 @@
-import type { Bounds, Point, Start } from '#contracts';
+import { type Bounds, describeDuration, type Point, type Start } from '#contracts';
 import type { Screen } from '#screen';
 import { type Control, type Device, DeviceFault, type Input } from './device.ts';
 import type { Observer, Wait } from './observer.ts';
-import { seconds } from './outcome.ts';
 import type { Redactor } from './redactor.ts';
 
 export const DEFAULT_WAIT_MS = 10_000;
@@ -14,6 +13,7 @@ export interface Stage {
   redactor: Redactor;
   /** What the next launch does. */
   start: Start;
+  screenshots: boolean;
 }
 
 /** One step as it runs: what an action may do, and what it has to tell. */
@@ -87,7 +87,7 @@ export class StepRun {
     const waitMs = Math.max(this.waitMs, DEFAULT_WAIT_MS);
     const what = `The reply to the ${input.kind} was lost (${lost.message})`;
     if (!(await observer.effect(this.control.signal, waitMs))) {
-      throw new DeviceFault('lost_reply', `${what}, and nothing changed in ${seconds(waitMs)}`);
+      throw new DeviceFault('lost_reply', `${what}, and nothing changed in ${describeDuration(waitMs)}`);
     }
     this.notes.add(`${what}. It was not sent again`);
   }

@@ -29,8 +29,7 @@ export class AdbServer {
   constructor(address: AdbAddress) {
     this.address = address;
     // adbkit runs "adb" when it is given no name. An empty one fails before anything is run.
-    this.#client = Adb.createClient({ host: '127.0.0.1', port: address.port, bin: 'adb' });
-    Object.assign(this.#client.options, { bin: address.program ?? '' });
+    this.#client = Adb.createClient({ host: '127.0.0.1', port: address.port, bin: address.program ?? '' });
     // Whoever uses a connection hears of its errors too.
     this.#client.on('error', () => undefined);
   }

@@ -1,5 +1,6 @@
+import { describeDuration } from '#contracts';
 import { appWindows, frontApp } from '#screen';
-import { seconds, StepFailure } from '../outcome.ts';
+import { StepFailure } from '../outcome.ts';
 import type { StepRun } from '../step-run.ts';
 
 /** An app that asks for a permission as it starts has one of these in front of it. */
@@ -23,7 +24,7 @@ export async function launch(run: StepRun, app: string): Promise<void> {
     if (front === app && frontApp(screen) === 'android') return;
     if (performance.now() > deadline) {
       throw new StepFailure(
-        `Waited ${seconds(run.waitMs)} for ${app} to come to the front, but ${frontApp(screen)} is showing` +
+        `Waited ${describeDuration(run.waitMs)} for ${app} to come to the front, but ${frontApp(screen)} is showing` +
           (front === undefined || front === frontApp(screen) ? '' : `, with ${front} in focus`),
       );
     }

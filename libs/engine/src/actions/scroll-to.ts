@@ -1,4 +1,4 @@
-import { type Bounds, describeValue, type Direction, type Target } from '#contracts';
+import { type Bounds, describeDuration, describeValue, type Direction, type Target } from '#contracts';
 import {
   areaOf,
   type Element,
@@ -9,7 +9,7 @@ import {
   type Sighting,
   visibleElements,
 } from '#screen';
-import { seconds, StepFailure } from '../outcome.ts';
+import { StepFailure } from '../outcome.ts';
 import type { StepRun } from '../step-run.ts';
 import { strokeAcross, touchableArea } from './swipe.ts';
 
@@ -41,7 +41,7 @@ export async function scrollTo(run: StepRun, target: Target): Promise<void> {
       return;
     }
     if (!list || !finger || late) {
-      const how = late ? `for ${seconds(limitMs)}` : 'to both ends';
+      const how = late ? `for ${describeDuration(limitMs)}` : 'to both ends';
       throw new StepFailure(
         `Scrolled ${how} in search of ${what}, but ${'why' in seen ? seen.why() : 'it moved'}`,
       );

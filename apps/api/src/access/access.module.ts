@@ -1,0 +1,15 @@
+import { Module } from '@nestjs/common';
+import { APP_GUARD } from '@nestjs/core';
+import { AccessGuard } from './access.guard.ts';
+import { AccessService } from './access.service.ts';
+import { SignInController } from './sign-in.controller.ts';
+import { SignInService } from './sign-in.service.ts';
+import { TokensController } from './tokens.controller.ts';
+import { TokensService } from './tokens.service.ts';
+
+@Module({
+  controllers: [SignInController, TokensController],
+  providers: [AccessService, SignInService, TokensService, { provide: APP_GUARD, useClass: AccessGuard }],
+  exports: [AccessService, TokensService],
+})
+export class AccessModule {}

@@ -1,0 +1,29 @@
+import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
+import type { Role } from '#contracts';
+
+/** The least that a route asks of its caller. A role includes those below it; a host is apart. */
+export type Access = 'anyone' | Role | 'farm admin' | 'host';
+
+/** A person or a program, acting in one project. */
+export interface Member {
+  /** The API token. A browser acts as the token that signed it in. */
+  tokenId: string;
+  name: string;
+  role: Role;
+  farmAdmin: boolean;
+  project: { id: string; name: string };
+}
+
+export interface HostCaller {
+  hostId: string;
+  name: string;
+}
+
+export interface Called {
+  caller?: Member | HostCaller;
+}
+
+/** The caller that the route's access let in. */
+export const Who = createParamDecorator(
+  (_data: unknown, context: ExecutionContext) => context.switchToHttp().getRequest<Called>().caller,
+);

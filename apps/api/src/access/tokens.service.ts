@@ -1,0 +1,63 @@
+import { Injectable } from '@nestjs/common';
+import type { NewToken, Token, TokenRequest } from '#contracts';
+import { Database } from '../database/database.ts';
+import type { Prisma, Token as TokenRow } from '../database/generated/client.ts';
+import { ApiError, notFound } from '../http/api-error.ts';
+import type { Member } from './caller.ts';
+import { hashToken, newTokenText } from './token-text.ts';
+
+export const DAY_MS = 86_400_000;
+
+type Grant = Omit<Prisma.TokenCreateManyInput, 'hash'>;
+
+function toToken({ id, name, role, createdAt, expiresAt }: TokenRow): Token {
+  return {
+    id,
+    name,
+    role,
+    created_at: createdAt.toISOString(),
+    expires_at: expiresAt?.toISOString() ?? null,
+  };
+}
+
+@Injectable()
+export class TokensService {
+  constructor(private readonly db: Database) {}
+
+  async issue(grant: Grant): Promise<NewToken> {
+    const token = newTokenText();
+    return { ...toToken(await this.db.token.create({ data: { ...grant, hash: hashToken(token) } })), token };
+  }
+
+  /** Makes a token that was chosen elsewhere good, unless it is known already: a revoked one stays revoked. */
+  async adopt(text: string, grant: Grant): Promise<void> {
+    await this.db.token.createMany({ data: { ...grant, hash: hashToken(text) }, skipDuplicates: true });
+  }
+
+  create(member: Member, { name, role, expires_in_days: days }: TokenRequest): Promise<NewToken> {
+    const expiresAt = days === undefined ? null : new Date(Date.now() + days * DAY_MS);
+    return this.issue({ name, role, expiresAt, projectId: member.project.id });
+  }
+
+  async list(member: Member): Promise<Token[]> {
+    return (await this.db.token.findMany({ where: managedBy(member), orderBy: { id: 'asc' } })).map(toToken);
+  }
+
+  async revoke(member: Member, id: string): Promise<void> {
+    if (id === member.tokenId)
+      throw new ApiError(409, 'own_token', 'A token cannot revoke itself. Use another admin token');
+    const { count } = await this.db.token.updateMany({
+      where: { id, ...managedBy(member) },
+      data: { revokedAt: new Date() },
+    });
+    if (count === 0) throw notFound('such token');
+  }
+}
+
+function managedBy({ project, farmAdmin }: Member): Prisma.TokenWhereInput {
+  return {
+    kind: 'api',
+    revokedAt: null,
+    OR: [{ projectId: project.id }, ...(farmAdmin ? [{ projectId: null }] : [])],
+  };
+}

@@ -1,0 +1,46 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { AccessModule } from './access/access.module.ts';
+import { AttemptsModule } from './attempts/attempts.module.ts';
+import { BlobStore } from './blobs/blob-store.ts';
+import { Bus } from './bus/bus.ts';
+import { ApiConfig } from './config.ts';
+import { Database } from './database/database.ts';
+import { DispatchModule } from './dispatch/dispatch.module.ts';
+import { REDIS } from './dispatch/host-queues.ts';
+import { Reconciler } from './dispatch/reconciler.ts';
+import { EventsModule } from './events/events.module.ts';
+import { HostsModule } from './hosts/hosts.module.ts';
+import { LeasesModule } from './leases/leases.module.ts';
+import { ProjectsModule } from './projects/projects.module.ts';
+import { SecretsModule } from './secrets/secrets.module.ts';
+import { Setup } from './setup.ts';
+import type { Stores } from './stores.ts';
+import { TasksModule } from './tasks/tasks.module.ts';
+
+@Module({
+  imports: [
+    AccessModule,
+    AttemptsModule,
+    DispatchModule,
+    EventsModule,
+    HostsModule,
+    LeasesModule,
+    ProjectsModule,
+    SecretsModule,
+    TasksModule,
+  ],
+  providers: [Reconciler, Setup],
+})
+export class AppModule {
+  /** Makes the settings and the open stores injectable everywhere. */
+  static on(config: ApiConfig, { database, redis, bus, blobs }: Stores): DynamicModule {
+    const providers = [
+      { provide: ApiConfig, useValue: config },
+      { provide: Database, useValue: database },
+      { provide: REDIS, useFactory: () => redis },
+      { provide: Bus, useValue: bus },
+      { provide: BlobStore, useValue: blobs },
+    ];
+    return { module: AppModule, global: true, providers, exports: providers };
+  }
+}

@@ -1,0 +1,57 @@
+import { Body, Controller, Get, Param, Post, type StreamableFile } from '@nestjs/common';
+import { Claim, ClaimRequest, Id, Outcome, StepBatch } from '#contracts';
+import { type HostCaller, Who } from '../access/caller.ts';
+import { Route } from '../http/route.ts';
+import { AttemptsService } from './attempts.service.ts';
+import { StepRecordsService } from './step-records.service.ts';
+
+/** For device agents. Every call is safe to repeat. */
+@Controller('agent/attempts/:id')
+export class AttemptsController {
+  constructor(
+    private readonly attempts: AttemptsService,
+    private readonly records: StepRecordsService,
+  ) {}
+
+  @Post('claim')
+  @Route('host', 'Claim an attempt', Claim)
+  claim(
+    @Who() { hostId }: HostCaller,
+    @Param('id', { schema: Id }) id: string,
+    @Body({ schema: ClaimRequest }) { instance }: ClaimRequest,
+  ): Promise<Claim> {
+    return this.attempts.claim(hostId, id, instance);
+  }
+
+  @Get('build')
+  @Route('host', "Download the attempt's APK")
+  build(@Who() { hostId }: HostCaller, @Param('id', { schema: Id }) id: string): Promise<StreamableFile> {
+    return this.attempts.build(hostId, id);
+  }
+
+  @Post('begin')
+  @Route('host', 'Say that the first input is about to be sent', 204)
+  begin(@Who() { hostId }: HostCaller, @Param('id', { schema: Id }) id: string): Promise<void> {
+    return this.attempts.begin(hostId, id);
+  }
+
+  @Post('steps')
+  @Route('host', 'Store step records with their evidence', 204)
+  steps(
+    @Who() { hostId }: HostCaller,
+    @Param('id', { schema: Id }) id: string,
+    @Body({ schema: StepBatch }) { steps }: StepBatch,
+  ): Promise<void> {
+    return this.records.store(hostId, id, steps);
+  }
+
+  @Post('finish')
+  @Route('host', 'End an attempt with its outcome', 204)
+  finish(
+    @Who() { hostId }: HostCaller,
+    @Param('id', { schema: Id }) id: string,
+    @Body({ schema: Outcome.strict() }) outcome: Outcome,
+  ): Promise<void> {
+    return this.attempts.finish(hostId, id, outcome);
+  }
+}

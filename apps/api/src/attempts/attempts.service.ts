@@ -1,0 +1,134 @@
+import { Injectable, type StreamableFile } from '@nestjs/common';
+import { type Case, type Claim, type Outcome, referencesIn, type Variables } from '#contracts';
+import { BuildsService, toBuild } from '../builds/builds.service.ts';
+import { Database, type Transaction, transition } from '../database/database.ts';
+import type { Prisma } from '../database/generated/client.ts';
+import { Dispatcher } from '../dispatch/dispatcher.ts';
+import { Announcer } from '../events/announcer.ts';
+import { ApiError, notFound } from '../http/api-error.ts';
+import { freshTerm, toGrant } from '../leases/grant.ts';
+import { SecretsService } from '../secrets/secrets.service.ts';
+import { endAttempt } from './end-attempt.ts';
+
+/** A host can touch only attempts that are running on its own devices. */
+export function runningOn(hostId: string, id: string): Prisma.AttemptWhereUniqueInput {
+  return { id, finishedAt: null, device: { hostId } };
+}
+
+export function attemptEnded(): ApiError {
+  return new ApiError(410, 'attempt_ended', "The attempt has ended, or is not this host's");
+}
+
+/** An attempt's life after dispatch: claimed, begun, and ended by its host or by the farm. */
+@Injectable()
+export class AttemptsService {
+  constructor(
+    private readonly db: Database,
+    private readonly builds: BuildsService,
+    private readonly secrets: SecretsService,
+    private readonly dispatcher: Dispatcher,
+    private readonly announcer: Announcer,
+  ) {}
+
+  /** The same run of a device agent may claim again, since the first answer can be lost. */
+  async claim(hostId: string, id: string, instance: string): Promise<Claim> {
+    const { task, device, driver, lease } = await transition(this.db, async (tx) => {
+      const attempt = await tx.attempt.findUnique({
+        where: { ...runningOn(hostId, id), OR: [{ claimedBy: null }, { claimedBy: instance }] },
+        include: { device: true, task: { include: { build: true } } },
+      });
+      if (!attempt) throw attemptEnded();
+      await tx.attempt.updateMany({ where: { id }, data: { claimedBy: instance } });
+      return {
+        ...attempt,
+        lease: await tx.lease.update({ where: { attemptId: id }, data: { expiresAt: freshTerm() } }),
+      };
+    });
+    const runnable = task.case as Case;
+    return {
+      lease: toGrant(lease, { stableId: device.stableId, driver }),
+      case: runnable,
+      variables: task.variables as Variables,
+      secrets: await this.secrets.valuesFor(task.projectId, referencesIn(runnable)),
+      build: task.build && toBuild(task.build),
+    };
+  }
+
+  async build(hostId: string, id: string): Promise<StreamableFile> {
+    const attempt = await this.db.attempt.findUnique({
+      where: runningOn(hostId, id),
+      select: { task: { select: { build: true } } },
+    });
+    if (!attempt) throw attemptEnded();
+    if (!attempt.task.build) throw notFound('build for this attempt');
+    return this.builds.download(attempt.task.build);
+  }
+
+  /** Committed before the first input, so that a case that must not repeat never does. */
+  async begin(hostId: string, id: string): Promise<void> {
+    const [attempt] = await transition(this.db, (tx) =>
+      tx.attempt.updateManyAndReturn({
+        where: { ...runningOn(hostId, id), task: { cancelledBy: null } },
+        data: { begunAt: new Date() },
+      }),
+    );
+    if (!attempt) throw attemptEnded();
+    this.announcer.task(attempt.taskId);
+  }
+
+  async finish(hostId: string, id: string, reported: Outcome): Promise<void> {
+    const taskId = await transition(this.db, async (tx) => {
+      const attempt = await tx.attempt.findUnique({
+        where: runningOn(hostId, id),
+        select: { task: { select: { stepCount: true } } },
+      });
+      if (!attempt) throw attemptEnded();
+      const outcome =
+        reported.verdict === 'passed' ? await checkPass(tx, id, attempt.task.stepCount, reported) : reported;
+      // After a fault, the device waits for its host's next report, which may say that it has gone.
+      return endAttempt(tx, id, outcome, !outcome.transient);
+    });
+    this.#ended(taskId);
+  }
+
+  /** Ends the attempts of leases that still meet the condition, without their host's word. */
+  async abandon(condition: Prisma.LeaseWhereInput, reason: string): Promise<void> {
+    const where = { ...condition, attemptId: { not: null } };
+    for (const { id, attemptId } of await this.db.lease.findMany({ where })) {
+      const taskId = await transition(this.db, async (tx) => {
+        // Deleting under the condition settles a race with a renewal.
+        const { count } = await tx.lease.deleteMany({ where: { ...where, id } });
+        return count > 0 && attemptId
+          ? endAttempt(tx, attemptId, { verdict: 'blocked', reason, transient: true }, false)
+          : undefined;
+      });
+      this.#ended(taskId);
+    }
+  }
+
+  #ended(taskId: string | undefined): void {
+    if (taskId === undefined) return;
+    this.announcer.taskAndDevice(taskId);
+    this.dispatcher.wake();
+  }
+}
+
+/** A pass stands only if every step is in the trace with the UI tree that it rested on. */
+async function checkPass(
+  tx: Transaction,
+  attemptId: string,
+  expected: number,
+  pass: Outcome,
+): Promise<Outcome> {
+  const stored = await tx.stepRecord.count({
+    where: {
+      attemptId,
+      index: { lt: expected },
+      receipt: { in: ['done', 'skipped', 'unknown'] },
+      tree: { not: null },
+    },
+  });
+  if (stored === expected) return pass;
+  const reason = `The steps ran, but the evidence of ${expected - stored} of ${expected} could not be stored`;
+  return { verdict: 'inconclusive', reason, transient: false };
+}

@@ -1,0 +1,63 @@
+import { clip, type Outcome } from '#contracts';
+import type { Transaction } from '../database/database.ts';
+import type { Attempt, Prisma, Task } from '../database/generated/client.ts';
+
+const MAX_ATTEMPTS = 3;
+
+export function cancelledBy(name: string): Prisma.TaskUpdateManyMutationInput {
+  return {
+    status: 'cancelled',
+    verdict: 'inconclusive',
+    reason: `Cancelled by ${name}`,
+    cancelledBy: name,
+    finishedAt: new Date(),
+  };
+}
+
+/**
+ * The one way that an attempt ends: it frees the lease, and finishes or requeues the task. Call it within
+ * a transition. `idle` is the device agent's word that the device is ready for the next holder.
+ * Gives the task's id, or nothing if the attempt had ended already.
+ */
+export async function endAttempt(
+  tx: Transaction,
+  id: string,
+  outcome: Outcome,
+  idle: boolean,
+): Promise<string | undefined> {
+  const attempt = await tx.attempt.findUnique({
+    where: { id, finishedAt: null },
+    include: { task: { select: { repeatable: true, cancelledBy: true } } },
+  });
+  if (!attempt) return undefined;
+  const { verdict, reason } = outcome;
+  await tx.attempt.updateMany({ where: { id }, data: { verdict, reason, finishedAt: new Date() } });
+  await tx.lease.deleteMany({ where: { attemptId: id } });
+  if (idle) await tx.device.updateMany({ where: { id: attempt.deviceId }, data: { busy: false } });
+  await tx.task.updateMany({
+    where: { id: attempt.taskId },
+    data: whatFollows(attempt, attempt.task, outcome),
+  });
+  return attempt.taskId;
+}
+
+function whatFollows(
+  attempt: Attempt,
+  task: Pick<Task, 'repeatable' | 'cancelledBy'>,
+  { verdict, reason, transient }: Outcome,
+): Prisma.TaskUpdateManyMutationInput {
+  // A verdict on the app that was reached before the cancel arrived still stands.
+  if (task.cancelledBy !== null && verdict !== 'passed' && verdict !== 'failed')
+    return cancelledBy(task.cancelledBy);
+  const finished = { status: 'finished', verdict, finishedAt: new Date() } as const;
+  if (verdict !== 'blocked' || !transient) return { ...finished, reason };
+  if (attempt.begunAt && !task.repeatable) {
+    return {
+      ...finished,
+      reason: clip(`It had begun and is not repeatable, so it was not tried again. ${reason}`),
+    };
+  }
+  if (attempt.number >= MAX_ATTEMPTS)
+    return { ...finished, reason: clip(`Blocked in all ${MAX_ATTEMPTS} attempts. ${reason}`) };
+  return { status: 'queued', reason: clip(`Waiting for another attempt. ${reason}`) };
+}

@@ -1,0 +1,54 @@
+import { Injectable, Logger } from '@nestjs/common';
+import type { StepUpload } from '#contracts';
+import { EvidenceService } from '../blobs/evidence.service.ts';
+import { Bus } from '../bus/bus.ts';
+import { Database } from '../database/database.ts';
+import { toTraceStep } from '../tasks/task-view.ts';
+import { attemptEnded, runningOn } from './attempts.service.ts';
+
+@Injectable()
+export class StepRecordsService {
+  constructor(
+    private readonly db: Database,
+    private readonly bus: Bus,
+    private readonly evidence: EvidenceService,
+  ) {}
+
+  /** Evidence is stored before the row that points to it. A batch that comes twice is stored once. */
+  async store(hostId: string, attemptId: string, uploads: StepUpload[]): Promise<void> {
+    const attempt = await this.db.attempt.findUnique({
+      where: runningOn(hostId, attemptId),
+      select: { task: { select: { id: true, projectId: true } } },
+    });
+    if (!attempt) throw attemptEnded();
+    const { id: taskId, projectId } = attempt.task;
+
+    const data = await Promise.all(
+      uploads.map(async ({ record: { index, receipt, ...detail }, tree: xml, screenshot: jpeg }) => {
+        const missing =
+          (what: string) =>
+          (error: unknown): null => {
+            Logger.warn(`A ${what} could not be stored: ${String(error)}`, 'Evidence');
+            detail.notes.push(`The ${what} could not be stored`);
+            return null;
+          };
+        const [tree, screenshot] = await Promise.all([
+          xml === undefined ? null : this.evidence.saveTree(projectId, xml).catch(missing('UI tree')),
+          jpeg === undefined
+            ? null
+            : this.evidence
+                .saveScreenshot(projectId, Buffer.from(jpeg, 'base64'))
+                .catch(missing('screenshot')),
+        ]);
+        return { attemptId, index, receipt, detail, tree, screenshot };
+      }),
+    );
+    await this.db.stepRecord.createMany({ data, skipDuplicates: true });
+    this.bus.publish('events', projectId, {
+      type: 'steps',
+      task_id: taskId,
+      attempt_id: attemptId,
+      steps: data.map(toTraceStep),
+    });
+  }
+}

@@ -1,0 +1,60 @@
+import type { Readable } from 'node:stream';
+import { Client } from 'minio';
+import { type S3Settings, SetupError } from '../config.ts';
+import { BlobStore } from './blob-store.ts';
+
+export class S3Blobs extends BlobStore {
+  readonly #client: Client;
+  readonly #bucket: string;
+
+  private constructor({ endpoint, accessKey, secretKey, bucket, region }: S3Settings) {
+    super();
+    const url = new URL(endpoint);
+    const port = url.port ? Number(url.port) : undefined;
+    this.#client = new Client({
+      endPoint: url.hostname,
+      port,
+      useSSL: url.protocol === 'https:',
+      accessKey,
+      secretKey,
+      region,
+    });
+    this.#bucket = bucket;
+  }
+
+  static async open(settings: S3Settings): Promise<S3Blobs> {
+    const blobs = new S3Blobs(settings);
+    try {
+      if (!(await blobs.#client.bucketExists(settings.bucket)))
+        await blobs.#client.makeBucket(settings.bucket, settings.region);
+    } catch (error) {
+      const { code, message } = error as NodeJS.ErrnoException;
+      // Another replica was quicker.
+      if (code !== 'BucketAlreadyOwnedByYou') {
+        throw new SetupError(
+          `The bucket ${settings.bucket} cannot be used (${message || code}). Check the S3_ settings`,
+        );
+      }
+    }
+    return blobs;
+  }
+
+  async has(key: string): Promise<boolean> {
+    return (await this.#client.statObject(this.#bucket, key).catch(ifMissing)) !== undefined;
+  }
+
+  async write(key: string, content: Buffer | string): Promise<void> {
+    if (typeof content === 'string') await this.#client.fPutObject(this.#bucket, key, content);
+    else await this.#client.putObject(this.#bucket, key, content);
+  }
+
+  read(key: string): Promise<Readable | undefined> {
+    return this.#client.getObject(this.#bucket, key).catch(ifMissing);
+  }
+}
+
+function ifMissing(error: unknown): undefined {
+  const { code } = error as { code?: string };
+  if (code === 'NotFound' || code === 'NoSuchKey') return undefined;
+  throw error;
+}

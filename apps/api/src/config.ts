@@ -1,0 +1,29 @@
+import type { DatabaseAddress } from '#contracts';
+
+export interface S3Settings {
+  endpoint: string;
+  accessKey: string;
+  secretKey: string;
+  bucket: string;
+  region?: string;
+}
+
+/** A class, so that Nest can inject it. */
+export abstract class ApiConfig {
+  abstract readonly host: string;
+  abstract readonly port: number;
+  abstract readonly version: string;
+  abstract readonly database: DatabaseAddress;
+  abstract readonly migrationsDir: string;
+  abstract readonly dashboardDir: string;
+  /** Without Redis, the queue is in the database, and there can be only one replica. */
+  abstract readonly redis?: { url: string; urlForHosts: string };
+  abstract readonly blobs: { folder: string } | S3Settings;
+  /** Encrypts secrets, and is the same on every replica. */
+  abstract readonly secretKey: string;
+  /** Becomes a farm admin's token, if the farm is new. */
+  abstract readonly firstToken?: string;
+}
+
+/** The farm cannot start as it is set up. The message says what to change. */
+export class SetupError extends Error {}

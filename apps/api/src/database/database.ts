@@ -1,0 +1,51 @@
+import { Logger } from '@nestjs/common';
+import { PrismaPg } from '@prisma/adapter-pg';
+import { Pool } from 'pg';
+import type { ApiConfig } from '../config.ts';
+import { type Prisma, PrismaClient } from './generated/client.ts';
+import { migrate } from './migrate.ts';
+
+export type Transaction = Prisma.TransactionClient;
+
+const TRANSITION_LOCK = 7_410_002;
+
+export class Database extends PrismaClient {
+  static async open(config: ApiConfig): Promise<Database> {
+    // Prisma's adapter sends times with no zone, and reads them back as UTC.
+    const options = [config.database.options, '-c TimeZone=UTC'].filter(Boolean).join(' ');
+    const pool = new Pool({
+      connectionTimeoutMillis: 30_000,
+      ...config.database,
+      options,
+      idleTimeoutMillis: 0,
+    });
+    pool.on('error', (error) => Logger.warn(`A connection was lost: ${error.message}`, 'Database'));
+    await migrate(pool, config.migrationsDir).catch(async (error: unknown) => {
+      await pool.end();
+      throw error;
+    });
+    return new Database({
+      adapter: new PrismaPg(pool, { disposeExternalPool: true }),
+      // On the embedded database, a transaction waits its turn behind any bulk write.
+      transactionOptions: { maxWait: 30_000, timeout: 30_000 },
+    });
+  }
+}
+
+/**
+ * Runs a change to the state of tasks, attempts or leases. These go one at a time across all replicas,
+ * so each sees the whole of the one before. The work may await nothing but `tx`.
+ */
+export function transition<Result>(
+  database: Database,
+  work: (tx: Transaction) => Promise<Result>,
+): Promise<Result> {
+  return database.$transaction(async (tx) => {
+    await tx.$executeRaw`SELECT pg_advisory_xact_lock(${TRANSITION_LOCK})`;
+    return work(tx);
+  });
+}
+
+export function isDuplicate(error: unknown): boolean {
+  return (error as { code?: string }).code === 'P2002';
+}

@@ -1,0 +1,48 @@
+import { CONNECTION_REMEDIES, type Device, REPORT_INTERVAL_MS } from '#contracts';
+import type { Host, Prisma } from '../database/generated/client.ts';
+
+export const WITH_HOLDER = {
+  host: true,
+  lease: { include: { attempt: { select: { taskId: true } } } },
+} as const;
+export type DeviceRow = Prisma.DeviceGetPayload<{ include: typeof WITH_HOLDER }>;
+
+/** A host that was last heard from before this gets no new work. */
+export function heardSince(): Date {
+  return new Date(Date.now() - REPORT_INTERVAL_MS * 3);
+}
+
+export function isConnected({ connectionId, seenAt }: Host): boolean {
+  return connectionId !== null && seenAt !== null && seenAt > heardSince();
+}
+
+/** Devices are the whole farm's, but only a lease's own project learns who holds it. */
+export function toDevice(row: DeviceRow, projectId: string): Device {
+  const lease = row.lease?.projectId === projectId ? row.lease : undefined;
+  return {
+    id: row.id,
+    host: row.host.name,
+    stable_id: row.stableId,
+    serial: row.serial,
+    connection: row.connection,
+    model: row.model,
+    android: row.android,
+    api_level: row.apiLevel,
+    emulator: row.emulator,
+    pool: row.pool,
+    enrolled: row.enrolled === true,
+    driver: row.driver,
+    task_id: lease?.attempt?.taskId ?? null,
+    ...stateOf(row, lease?.holder),
+  };
+}
+
+function stateOf(row: DeviceRow, holder: string | undefined): Pick<Device, 'state' | 'detail'> {
+  if (!isConnected(row.host))
+    return { state: 'unavailable', detail: `The device agent on ${row.host.name} is not connected` };
+  if (row.connection !== 'online')
+    return { state: 'unavailable', detail: CONNECTION_REMEDIES[row.connection] };
+  if (row.lease) return { state: 'busy', detail: holder ?? 'Another project' };
+  if (!row.enrolled) return { state: 'not_enrolled', detail: 'Left untouched until it is enrolled' };
+  return row.busy ? { state: 'busy', detail: 'Getting ready' } : { state: 'idle', detail: null };
+}

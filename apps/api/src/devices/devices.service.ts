@@ -1,0 +1,104 @@
+import { Injectable } from '@nestjs/common';
+import {
+  DEFAULT_POOL,
+  defaultDriver,
+  type Device,
+  type DeviceSelector,
+  devicesNamed,
+  type Enrolment,
+  SERVER_MIN_API,
+} from '#contracts';
+import { Bus } from '../bus/bus.ts';
+import { Database } from '../database/database.ts';
+import type { Prisma } from '../database/generated/client.ts';
+import { Dispatcher } from '../dispatch/dispatcher.ts';
+import { ApiError, notFound } from '../http/api-error.ts';
+import { toDevice, WITH_HOLDER } from './device-view.ts';
+import { asRow, FITS, type Want } from './fit.ts';
+
+@Injectable()
+export class DevicesService {
+  constructor(
+    private readonly db: Database,
+    private readonly bus: Bus,
+    private readonly dispatcher: Dispatcher,
+  ) {}
+
+  async list(projectId: string): Promise<Device[]> {
+    const rows = await this.db.device.findMany({
+      where: { OR: [{ enrolled: true }, { connection: { not: 'absent' } }] },
+      include: WITH_HOLDER,
+      orderBy: [{ host: { name: 'asc' } }, { serial: 'asc' }],
+    });
+    return rows.map((row) => toDevice(row, projectId));
+  }
+
+  async enrol(projectId: string, id: string, { driver, pool }: Enrolment): Promise<Device> {
+    const device = await this.#find(projectId, id);
+    if (device.api_level === null || device.connection === 'booting') {
+      throw new ApiError(409, 'not_ready', `${device.serial} cannot be enrolled yet. ${device.detail}`);
+    }
+    if (driver === 'server' && device.api_level < SERVER_MIN_API) {
+      throw new ApiError(409, 'too_old', 'The server driver needs Android 8 or later. Use the shell driver');
+    }
+    return this.#update(projectId, id, {
+      enrolled: true,
+      pool,
+      driver: driver ?? device.driver ?? defaultDriver(device),
+    });
+  }
+
+  /** Whoever holds it now may finish. */
+  async withdraw(projectId: string, id: string): Promise<Device> {
+    await this.#find(projectId, id);
+    return this.#update(projectId, id, { enrolled: false, driver: null });
+  }
+
+  async resolve(
+    projectId: string,
+    { id, pool = DEFAULT_POOL, min_api, max_api }: DeviceSelector,
+  ): Promise<Want> {
+    const range = { minApi: min_api ?? null, maxApi: max_api ?? null };
+    if (id === undefined) return { deviceId: null, pool, ...range };
+    const [device, ...others] = devicesNamed(await this.list(projectId), id);
+    if (!device) throw notFound(`device "${id}". "tapfarm devices" lists them`);
+    if (others.length > 0) {
+      const names = [device, ...others].map(({ host, stable_id }) => `${host}/${stable_id}`).join(', ');
+      throw new ApiError(409, 'ambiguous', `Several devices are called "${id}". Use one of: ${names}`);
+    }
+    return { deviceId: device.id, pool: null, ...range };
+  }
+
+  /** Why no enrolled device, busy or not, fits. Undefined if one does. */
+  async whyNoneFits(want: Want): Promise<string | undefined> {
+    const fitting = await this.db.$queryRaw<
+      unknown[]
+    >`SELECT 1 FROM "Device" d, ${asRow(want)} WHERE ${FITS} LIMIT 1`;
+    if (fitting.length > 0) return undefined;
+    const enrolled = await this.db.device.findMany({
+      where: { enrolled: true },
+      select: { id: true, pool: true },
+    });
+    if (enrolled.some(({ id, pool }) => id === want.deviceId || pool === want.pool)) {
+      return `No enrolled device there has an API level from ${want.minApi ?? 1} to ${want.maxApi ?? 'the newest'}`;
+    }
+    const enrol = 'Enrol one with "tapfarm devices enrol SERIAL"';
+    if (want.deviceId !== null) return `That device is not enrolled. ${enrol}`;
+    const pools = [...new Set(enrolled.map(({ pool }) => `--pool ${pool}`))].join(' or ');
+    return `The pool "${want.pool}" has no enrolled device. ${enrol}${pools && `, or use ${pools}`}`;
+  }
+
+  async #find(projectId: string, id: string): Promise<Device> {
+    const row = await this.db.device.findUnique({ where: { id }, include: WITH_HOLDER });
+    if (!row) throw notFound(`device ${id}`);
+    return toDevice(row, projectId);
+  }
+
+  async #update(projectId: string, id: string, data: Prisma.DeviceUpdateInput): Promise<Device> {
+    const row = await this.db.device.update({ where: { id }, data, include: WITH_HOLDER });
+    this.bus.publish('events', 'all', { type: 'devices' });
+    this.bus.publish('host', row.hostId, { type: 'report_now' });
+    this.dispatcher.wake();
+    return toDevice(row, projectId);
+  }
+}

@@ -1,0 +1,28 @@
+import { Prisma } from '../database/generated/client.ts';
+import { heardSince } from './device-view.ts';
+
+/** A selector once its names are resolved: one device, or else a pool. */
+export interface Want {
+  deviceId: string | null;
+  pool: string | null;
+  minApi: number | null;
+  maxApi: number | null;
+}
+
+// These fragments call the device d, its host h, and the task or other want t.
+
+export const DEVICES = Prisma.sql`"Device" d JOIN "Host" h ON h.id = d."hostId"`;
+
+export const FITS = Prisma.sql`d.enrolled AND (t."deviceId" = d.id OR t.pool = d.pool)
+  AND (t."minApi" IS NULL OR d."apiLevel" >= t."minApi") AND (t."maxApi" IS NULL OR d."apiLevel" <= t."maxApi")`;
+
+/** A lease makes a device busy, so this also says that it has none. */
+export function isIdle(): Prisma.Sql {
+  return Prisma.sql`d.enrolled AND NOT d.busy AND d.connection = 'online'
+    AND h."connectionId" IS NOT NULL AND h."seenAt" > ${heardSince()}`;
+}
+
+export function asRow({ deviceId, pool, minApi, maxApi }: Want): Prisma.Sql {
+  return Prisma.sql`(SELECT ${deviceId}::uuid AS "deviceId", ${pool}::text AS pool,
+    ${minApi}::int AS "minApi", ${maxApi}::int AS "maxApi") t`;
+}

@@ -1,0 +1,71 @@
+import { Injectable } from '@nestjs/common';
+import { defaultDriver, type ReportedDevice } from '#contracts';
+import { Database } from '../database/database.ts';
+import type { Device, Prisma } from '../database/generated/client.ts';
+
+/** Keeps the devices of a host as its device agent reports them. */
+@Injectable()
+export class InventoryService {
+  constructor(private readonly db: Database) {}
+
+  /** Writes only what differs, since most reports say nothing new. Tells whether anything did. */
+  async record(hostId: string, reported: ReportedDevice[]): Promise<boolean> {
+    const rows = await this.db.device.findMany({
+      where: { hostId },
+      include: { lease: { select: { id: true } } },
+    });
+    const left = new Map(rows.map((row) => [row.stableId, row]));
+    const writes: Prisma.PrismaPromise<unknown>[] = [];
+
+    for (const device of reported) {
+      const row = left.get(device.stable_id);
+      left.delete(device.stable_id);
+      const wanted = {
+        ...factsOf(device, row),
+        ...(row?.busy && !row.lease && !device.busy && { busy: false }),
+      };
+      if (!row) {
+        const { stable_id: stableId, serial, connection, emulator, pool } = device;
+        const data = { hostId, stableId, serial, connection, emulator, pool, ...wanted };
+        writes.push(this.db.device.createMany({ data, skipDuplicates: true }));
+      } else if (Object.entries(wanted).some(([name, value]) => row[name as keyof Device] !== value)) {
+        writes.push(this.#update(row, wanted));
+      }
+    }
+    for (const row of left.values()) {
+      // One that nobody ever decided on or used leaves no trace.
+      if (row.enrolled === null)
+        writes.push(this.db.device.deleteMany({ where: { id: row.id, enrolled: null } }));
+      else if (row.connection !== 'absent') writes.push(this.#update(row, { connection: 'absent' }));
+    }
+    for (const write of writes) await write;
+    return writes.length > 0;
+  }
+
+  #update(row: Device, wanted: Partial<Device>): Prisma.PrismaPromise<unknown> {
+    const lost = row.connection === 'online' && wanted.connection !== 'online';
+    return this.db.device.updateMany({
+      where: { id: row.id },
+      data: { ...wanted, ...(lost && { lostAt: new Date() }) },
+    });
+  }
+}
+
+function factsOf(device: ReportedDevice, row: Device | undefined): Partial<Device> {
+  const { serial, connection, model, android, api_level: apiLevel, emulator, pool } = device;
+  if (apiLevel === null) return { serial, connection };
+  const undecided = (row?.enrolled ?? null) === null;
+  return {
+    serial,
+    connection,
+    model,
+    android,
+    apiLevel,
+    emulator,
+    // After enrolment, the pool is the farm's to say.
+    ...(undecided && { pool }),
+    ...(undecided &&
+      device.enrol &&
+      connection === 'online' && { enrolled: true, driver: defaultDriver(device) }),
+  };
+}

@@ -1,0 +1,103 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, Logger } from '@nestjs/common';
+import { API_LEASE_MS } from '#contracts';
+import { AttemptsService } from '../attempts/attempts.service.ts';
+import { Database, transition } from '../database/database.ts';
+import { DEVICES, FITS } from '../devices/fit.ts';
+import { Announcer } from '../events/announcer.ts';
+import { LeasesService } from '../leases/leases.service.ts';
+import { Dispatcher } from './dispatcher.ts';
+import { HostQueues } from './host-queues.ts';
+
+const ROUND_MS = 2000;
+/** A round that comes this late means that the farm was down, asleep or stalled, and heard no host. */
+const OUTAGE_MS = 10_000;
+const NO_DEVICE_MS = 300_000;
+const WAIT_LIMIT_MS = 86_400_000;
+
+/** Mends what a lost message or a dead process has left. It uses no queue, since it mends those too. */
+@Injectable()
+export class Reconciler {
+  readonly #stop = new AbortController();
+  #loop: Promise<void> | undefined;
+  /** Since when the farm has been able to hear its hosts without a break. */
+  #upSince = Date.now();
+  #lastRound = Date.now();
+
+  constructor(
+    private readonly db: Database,
+    private readonly attempts: AttemptsService,
+    private readonly leases: LeasesService,
+    private readonly dispatcher: Dispatcher,
+    private readonly queues: HostQueues,
+    private readonly announcer: Announcer,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.#loop = this.#run();
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    this.#stop.abort();
+    await this.#loop;
+  }
+
+  async #run(): Promise<void> {
+    const { signal } = this.#stop;
+    while (await sleep(ROUND_MS, true, { signal }).catch(() => false)) {
+      await this.#round().catch((error: unknown) => Logger.warn(String(error), 'Reconciler'));
+    }
+  }
+
+  async #round(): Promise<void> {
+    await this.#wakeUnclaimed();
+    // Judged after a query has answered, so that a stalled database counts as an outage.
+    const now = Date.now();
+    if (Math.abs(now - this.#lastRound) > OUTAGE_MS) this.#upSince = now;
+    this.#lastRound = now;
+
+    // After an outage of the farm's own, every host gets a whole term to be heard again.
+    const termServed = now - this.#upSince > API_LEASE_MS;
+    await this.leases.endLapsed(termServed);
+    if (termServed) {
+      const reason = 'Its host stopped answering, and the lease ran out';
+      await this.attempts.abandon({ expiresAt: { lt: new Date(now) } }, reason);
+      await this.#blockHopeless(now);
+    }
+    this.dispatcher.wake();
+  }
+
+  async #wakeUnclaimed(): Promise<void> {
+    const unclaimed = await this.db.lease.findMany({
+      where: { attempt: { claimedBy: null }, createdAt: { lt: new Date(Date.now() - ROUND_MS) } },
+      select: { attemptId: true, device: { select: { hostId: true } } },
+    });
+    for (const { attemptId, device } of unclaimed) if (attemptId) this.queues.wake(device.hostId, attemptId);
+  }
+
+  /** Every task ends, even one whose devices never come back. A slice a round keeps the database free. */
+  async #blockHopeless(now: number): Promise<void> {
+    const since = new Date(now - NO_DEVICE_MS);
+    const tooOld = new Date(now - WAIT_LIMIT_MS);
+    // Waiting tasks are many and their selectors few, so each selector is judged once.
+    const hopeless = await this.db.$queryRaw<{ id: string; overdue: boolean }[]>`
+      WITH deserted AS (
+        SELECT * FROM (SELECT DISTINCT "deviceId", pool, "minApi", "maxApi" FROM "Task" WHERE status = 'queued' AND "createdAt" < ${since}) t
+        WHERE NOT EXISTS (
+          SELECT 1 FROM ${DEVICES}
+          WHERE ${FITS} AND CASE WHEN d.connection = 'online' THEN h."seenAt" ELSE d."lostAt" END > ${since}))
+      SELECT id, "createdAt" < ${tooOld} AS overdue FROM "Task" w
+      WHERE status = 'queued' AND "createdAt" < ${since} AND ("createdAt" < ${tooOld} OR EXISTS (
+        SELECT 1 FROM deserted t WHERE (t."deviceId", t.pool, t."minApi", t."maxApi")
+          IS NOT DISTINCT FROM (w."deviceId", w.pool, w."minApi", w."maxApi")))
+      LIMIT 200`;
+    for (const { id, overdue } of hopeless) {
+      const reason = overdue
+        ? 'It waited a day for its turn'
+        : 'No device that fits has been online for five minutes';
+      const data = { status: 'finished', verdict: 'blocked', reason, finishedAt: new Date() } as const;
+      await transition(this.db, (tx) => tx.task.updateMany({ where: { id, status: 'queued' }, data }));
+      this.announcer.task(id);
+    }
+  }
+}

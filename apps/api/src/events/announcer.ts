@@ -1,0 +1,42 @@
+import { Injectable, Logger } from '@nestjs/common';
+import { Bus } from '../bus/bus.ts';
+import { Database } from '../database/database.ts';
+import { TASK_SHAPE, toTask } from '../tasks/task-view.ts';
+
+/** Tells listeners of changes to tasks, after the commit and off the path of the work. */
+@Injectable()
+export class Announcer {
+  /** One at a time, so that an older state never follows a newer. */
+  #queue = Promise.resolve();
+  readonly #waiting = new Set<string>();
+
+  constructor(
+    private readonly db: Database,
+    private readonly bus: Bus,
+  ) {}
+
+  task(id: string): void {
+    if (this.#waiting.add(id).size > 1) return;
+    this.#queue = this.#queue
+      .then(() => this.#announce())
+      .catch((error: unknown) => Logger.warn(String(error), 'Events'));
+  }
+
+  /** For a change that also took or freed a device. */
+  taskAndDevice(id: string): void {
+    this.task(id);
+    this.bus.publish('events', 'all', { type: 'devices' });
+  }
+
+  async #announce(): Promise<void> {
+    const ids = [...this.#waiting];
+    this.#waiting.clear();
+    for (const row of await this.db.task.findMany({ where: { id: { in: ids } }, ...TASK_SHAPE })) {
+      this.bus.publish('events', row.projectId, { type: 'task', task: toTask(row) });
+    }
+  }
+
+  idle(): Promise<void> {
+    return this.#queue;
+  }
+}

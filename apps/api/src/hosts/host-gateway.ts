@@ -1,0 +1,137 @@
+import { randomUUID } from 'node:crypto';
+import { type IncomingMessage, type Server, STATUS_CODES } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { Injectable, Logger } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import { type WebSocket, WebSocketServer } from 'ws';
+import {
+  AGENT_LINK_PATH,
+  AgentMessage,
+  API_LEASE_MS,
+  type ApiMessage,
+  CLOSE_REPLACED,
+  CLOSE_REVOKED,
+  type Report,
+} from '#contracts';
+import { AccessService } from '../access/access.service.ts';
+import type { HostCaller } from '../access/caller.ts';
+import { Bus } from '../bus/bus.ts';
+import { HostQueues } from '../dispatch/host-queues.ts';
+import { ApiError, notFound } from '../http/api-error.ts';
+import { asApiError } from '../http/error.filter.ts';
+import { HostsService } from './hosts.service.ts';
+
+const MAX_MESSAGE_BYTES = 16 << 20;
+
+interface Link extends HostCaller {
+  id: string;
+  socket: WebSocket;
+  request: IncomingMessage;
+}
+
+/** The API's end of each device agent's WebSocket. */
+@Injectable()
+export class HostGateway {
+  readonly #sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
+  readonly #serving = new Set<Promise<void>>();
+
+  constructor(
+    private readonly http: HttpAdapterHost,
+    private readonly access: AccessService,
+    private readonly hosts: HostsService,
+    private readonly queues: HostQueues,
+    private readonly bus: Bus,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    (this.http.httpAdapter.getHttpServer() as Server).on('upgrade', (request, socket, head) => {
+      socket.on('error', () => undefined);
+      this.#upgrade(request, socket, head).catch((error: unknown) => refuse(socket, asApiError(error)));
+    });
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    this.#sockets.close();
+    for (const socket of this.#sockets.clients) socket.terminate();
+    await Promise.all(this.#serving);
+  }
+
+  async #upgrade(request: IncomingMessage, raw: Duplex, head: Buffer): Promise<void> {
+    if (request.url !== AGENT_LINK_PATH) throw notFound('WebSocket at this path');
+    const host = await this.access.check(request, 'host');
+    const redisUrl = await this.queues.admit(host.hostId);
+    this.#sockets.handleUpgrade(request, raw, head, (socket) => {
+      const serving = this.#serve({ ...host, id: randomUUID(), socket, request }, redisUrl).catch(warn);
+      this.#serving.add(serving);
+      void serving.then(() => this.#serving.delete(serving));
+    });
+  }
+
+  async #serve(link: Link, redisUrl: string | null): Promise<void> {
+    const { socket, hostId } = link;
+    const closed = new Promise((resolve) => socket.on('error', () => undefined).once('close', resolve));
+    const silence = setTimeout(() => socket.terminate(), API_LEASE_MS);
+    const commands = new Set<string>();
+    const unsubscribe = this.bus.subscribe('host', hostId, (message) => {
+      if (message.type === 'command') commands.add(message.id);
+      send(socket, message);
+    });
+
+    // Reports are taken in order. A failed one goes unanswered, and the next makes up for it.
+    let work = this.hosts.connected(hostId, link.id).then(
+      () => send(socket, { type: 'welcome', host_id: hostId, host: link.name, redis_url: redisUrl }),
+      () => socket.terminate(),
+    );
+    socket.on('message', (data: Buffer) => {
+      silence.refresh();
+      const message = parse(data);
+      if (!message)
+        socket.close(1008, 'The farm does not understand this device agent. Use the same version on both');
+      else if (message.type === 'report') work = work.then(() => this.#take(link, message)).catch(warn);
+      else if (commands.delete(message.id)) this.bus.publish('result', message.id, message.result);
+    });
+
+    await closed;
+    clearTimeout(silence);
+    unsubscribe();
+    const message =
+      'The connection to the device agent was lost. Steps may have run: read the screen before you send them again';
+    for (const id of commands) this.bus.publish('result', id, { kind: 'error', message });
+    await work;
+    await this.hosts.disconnected(hostId, link.id);
+  }
+
+  async #take({ socket, request, hostId, id }: Link, report: Report): Promise<void> {
+    try {
+      await this.access.check(request, 'host');
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      socket.close(CLOSE_REVOKED, "This host's token was revoked");
+      return this.queues.dismiss(hostId);
+    }
+    const answer = await this.hosts.report(hostId, id, report);
+    if (answer) send(socket, answer);
+    else socket.close(CLOSE_REPLACED, 'Another device agent has connected as this host');
+  }
+}
+
+function parse(data: Buffer): AgentMessage | undefined {
+  try {
+    return AgentMessage.parse(JSON.parse(data.toString()));
+  } catch {
+    return undefined;
+  }
+}
+
+function send(socket: WebSocket, message: ApiMessage): void {
+  socket.send(JSON.stringify(message));
+}
+
+function refuse(socket: Duplex, { status, body }: ApiError): void {
+  const head = `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\ncontent-type: application/json\r\nconnection: close`;
+  socket.end(`${head}\r\n\r\n${JSON.stringify(body)}`);
+}
+
+function warn(error: unknown): void {
+  Logger.warn(String(error), 'Hosts');
+}

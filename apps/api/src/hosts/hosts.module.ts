@@ -1,0 +1,16 @@
+import { Module } from '@nestjs/common';
+import { AccessModule } from '../access/access.module.ts';
+import { AttemptsModule } from '../attempts/attempts.module.ts';
+import { DevicesModule } from '../devices/devices.module.ts';
+import { DispatchModule } from '../dispatch/dispatch.module.ts';
+import { HostGateway } from './host-gateway.ts';
+import { HostsController } from './hosts.controller.ts';
+import { HostsService } from './hosts.service.ts';
+
+@Module({
+  imports: [AccessModule, AttemptsModule, DevicesModule, DispatchModule],
+  controllers: [HostsController],
+  providers: [HostGateway, HostsService],
+  exports: [HostsService],
+})
+export class HostsModule {}

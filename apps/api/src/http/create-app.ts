@@ -1,0 +1,69 @@
+import cookie from '@fastify/cookie';
+import { type DynamicModule, StandardSchemaValidationPipe } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
+import type { z } from 'zod';
+import { APK_TYPE, problemsOf } from '#contracts';
+import { AccessService } from '../access/access.service.ts';
+import type { ApiConfig } from '../config.ts';
+import { Database } from '../database/database.ts';
+import { invalid } from './api-error.ts';
+import { ErrorFilter } from './error.filter.ts';
+
+const BODY_BYTES = 2 << 20;
+const STEP_BATCH_BYTES = 64 << 20;
+
+const HEADERS = {
+  'x-content-type-options': 'nosniff',
+  'referrer-policy': 'no-referrer',
+  // The exported dashboard starts from inline scripts. Nothing may be loaded from, or sent to, anywhere else.
+  'content-security-policy':
+    "default-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
+};
+
+/** The HTTP server around the modules: limits, headers, validation, OpenAPI and the dashboard's files. */
+export async function createApp(root: DynamicModule, config: ApiConfig): Promise<NestFastifyApplication> {
+  const adapter = new FastifyAdapter({ bodyLimit: BODY_BYTES, forceCloseConnections: true });
+  const app = await NestFactory.create<NestFastifyApplication>(root, adapter, {
+    logger: ['error', 'warn'],
+    abortOnError: false,
+  });
+  const fastify = app.getHttpAdapter().getInstance();
+  await app.register(cookie);
+
+  app.setGlobalPrefix('api/v1');
+  app.useGlobalFilters(new ErrorFilter());
+  app.useGlobalPipes(
+    new StandardSchemaValidationPipe({
+      exceptionFactory: (issues) => invalid(problemsOf(issues as z.core.$ZodIssue[])),
+    }),
+  );
+  fastify.addHook('onRequest', (_request, reply, done) => {
+    reply.headers(HEADERS);
+    done();
+  });
+  // A build is handed on as a stream, so none of it is read before the caller is known.
+  fastify.addContentTypeParser([APK_TYPE, 'application/octet-stream'], (_request, payload, done) =>
+    done(null, payload),
+  );
+  fastify.addHook('onRoute', (route) => {
+    if (route.url !== '/api/v1/agent/attempts/:id/steps') return;
+    route.bodyLimit = STEP_BATCH_BYTES;
+    route.onRequest = (request) => app.get(AccessService).check(request.raw, 'host');
+  });
+
+  let document: OpenAPIObject | undefined;
+  const about = new DocumentBuilder()
+    .setTitle('Tapfarm')
+    .setVersion(config.version)
+    .addBearerAuth({ type: 'http' })
+    .build();
+  fastify.get('/api/openapi.json', () => (document ??= SwaggerModule.createDocument(app, about)));
+  fastify.get('/healthz', async () => {
+    await app.get(Database).$queryRaw`SELECT 1`;
+    return { status: 'ok', version: config.version };
+  });
+  app.useStaticAssets({ root: config.dashboardDir, redirect: true });
+  return app;
+}

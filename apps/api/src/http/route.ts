@@ -1,0 +1,29 @@
+import { applyDecorators, HttpCode, SetMetadata } from '@nestjs/common';
+import { ApiBearerAuth, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import type { z } from 'zod';
+import { ErrorBody } from '#contracts';
+import type { Access } from '../access/caller.ts';
+
+export const ACCESS = 'access';
+
+/** Says who may call a route and what it gives. A route without this is refused to everyone. */
+export function Route(
+  access: Access,
+  summary: string,
+  returns?: z.ZodType | 204,
+  status: number = 200,
+): MethodDecorator {
+  const code = returns === 204 ? 204 : status;
+  return applyDecorators(
+    SetMetadata(ACCESS, access),
+    HttpCode(code),
+    ApiOperation({ summary, description: `Open to: ${access}` }),
+    ApiResponse({
+      status: code,
+      description: summary,
+      ...(typeof returns === 'object' && { standardSchema: returns }),
+    }),
+    ApiResponse({ status: 'default', description: 'A refusal', standardSchema: ErrorBody }),
+    ...(access === 'anyone' ? [] : [ApiBearerAuth()]),
+  );
+}

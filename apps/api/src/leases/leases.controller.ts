@@ -1,0 +1,57 @@
+import { Body, Controller, Delete, Get, Param, Post, StreamableFile } from '@nestjs/common';
+import { DriveRequest, DriveResult, Id, Lease, LeaseList, LeaseRequest, ScreenView } from '#contracts';
+import { type Member, Who } from '../access/caller.ts';
+import { Route } from '../http/route.ts';
+import { DrivingService } from './driving.service.ts';
+import { LeasesService } from './leases.service.ts';
+
+@Controller('leases')
+export class LeasesController {
+  constructor(
+    private readonly leases: LeasesService,
+    private readonly driving: DrivingService,
+  ) {}
+
+  @Post()
+  @Route('tester', 'Lease an idle device', Lease, 201)
+  acquire(
+    @Who() member: Member,
+    @Body({ schema: LeaseRequest.default({}) }) request: LeaseRequest,
+  ): Promise<Lease> {
+    return this.leases.acquire(member, request);
+  }
+
+  @Get()
+  @Route('viewer', "List the project's interactive leases", LeaseList)
+  async list(@Who() member: Member): Promise<LeaseList> {
+    return { leases: await this.leases.list(member) };
+  }
+
+  @Get(':id/screen')
+  @Route('tester', "Read the leased device's screen", ScreenView)
+  screen(@Who() member: Member, @Param('id', { schema: Id }) id: string): Promise<ScreenView> {
+    return this.driving.screen(member, id);
+  }
+
+  @Get(':id/screenshot')
+  @Route('tester', 'Take a JPEG of the leased device')
+  async screenshot(@Who() member: Member, @Param('id', { schema: Id }) id: string): Promise<StreamableFile> {
+    return new StreamableFile(await this.driving.screenshot(member, id), { type: 'image/jpeg' });
+  }
+
+  @Post(':id/steps')
+  @Route('tester', 'Run steps on the leased device', DriveResult)
+  drive(
+    @Who() member: Member,
+    @Param('id', { schema: Id }) id: string,
+    @Body({ schema: DriveRequest }) request: DriveRequest,
+  ): Promise<DriveResult> {
+    return this.driving.drive(member, id, request);
+  }
+
+  @Delete(':id')
+  @Route('tester', 'Release a lease. Only its holder or an admin may', 204)
+  release(@Who() member: Member, @Param('id', { schema: Id }) id: string): Promise<void> {
+    return this.leases.release(member, id);
+  }
+}

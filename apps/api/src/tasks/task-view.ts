@@ -1,0 +1,69 @@
+import type { Attempt, Case, StepRecord, Task, Trace, TraceStep } from '#contracts';
+import { evidenceUrl } from '../blobs/evidence.service.ts';
+import type { Prisma, StepRecord as StepRow } from '../database/generated/client.ts';
+
+const DEVICE = { select: { id: true, serial: true, model: true, host: { select: { name: true } } } } as const;
+
+/** Leaves out the case, which can be large. */
+export const TASK_SHAPE = {
+  omit: { case: true, variables: true },
+  include: { attempts: { orderBy: { number: 'asc' }, include: { device: DEVICE } } },
+} as const;
+
+export const TRACE_SHAPE = {
+  include: {
+    attempts: {
+      orderBy: { number: 'asc' },
+      include: { device: DEVICE, steps: { orderBy: { index: 'asc' } } },
+    },
+  },
+} as const;
+
+type TaskRow = Prisma.TaskGetPayload<typeof TASK_SHAPE>;
+
+export function toTask(row: TaskRow): Task {
+  return {
+    id: row.id,
+    number: row.number,
+    request_id: row.requestId,
+    name: row.name,
+    status: row.status,
+    verdict: row.verdict,
+    reason: row.reason,
+    step_count: row.stepCount,
+    pool: row.pool,
+    device_id: row.deviceId,
+    build_id: row.buildId,
+    submitted_by: row.submittedBy,
+    created_at: row.createdAt.toISOString(),
+    finished_at: row.finishedAt?.toISOString() ?? null,
+    attempts: row.attempts.map(toAttempt),
+  };
+}
+
+function toAttempt(row: TaskRow['attempts'][number]): Attempt {
+  return {
+    id: row.id,
+    number: row.number,
+    device: { ...row.device, host: row.device.host.name },
+    driver: row.driver,
+    verdict: row.verdict,
+    reason: row.reason,
+    created_at: row.createdAt.toISOString(),
+    begun_at: row.begunAt?.toISOString() ?? null,
+    finished_at: row.finishedAt?.toISOString() ?? null,
+  };
+}
+
+export function toTrace(row: Prisma.TaskGetPayload<typeof TRACE_SHAPE>): Trace {
+  const attempts = row.attempts.map((attempt) => ({
+    ...toAttempt(attempt),
+    steps: attempt.steps.map(toTraceStep),
+  }));
+  return { ...toTask(row), case: row.case as Case, attempts };
+}
+
+export function toTraceStep({ index, receipt, detail, tree, screenshot }: StepRow): TraceStep {
+  const rest = detail as Omit<StepRecord, 'index' | 'receipt'>;
+  return { index, receipt, ...rest, tree_url: evidenceUrl(tree), screenshot_url: evidenceUrl(screenshot) };
+}

@@ -1,0 +1,16 @@
+import { Module } from '@nestjs/common';
+import { BuildsModule } from '../builds/builds.module.ts';
+import { DevicesModule } from '../devices/devices.module.ts';
+import { DispatchModule } from '../dispatch/dispatch.module.ts';
+import { EventsModule } from '../events/events.module.ts';
+import { SecretsModule } from '../secrets/secrets.module.ts';
+import { SubmitService } from './submit.service.ts';
+import { TasksController } from './tasks.controller.ts';
+import { TasksService } from './tasks.service.ts';
+
+@Module({
+  imports: [BuildsModule, DevicesModule, DispatchModule, EventsModule, SecretsModule],
+  controllers: [TasksController],
+  providers: [SubmitService, TasksService],
+})
+export class TasksModule {}

@@ -1,0 +1,90 @@
+import { Injectable } from '@nestjs/common';
+import type { Task, TaskFilter, TaskPage, Trace } from '#contracts';
+import type { Member } from '../access/caller.ts';
+import { cancelledBy, endAttempt } from '../attempts/end-attempt.ts';
+import { Bus } from '../bus/bus.ts';
+import { Database, transition } from '../database/database.ts';
+import { Announcer } from '../events/announcer.ts';
+import { notFound } from '../http/api-error.ts';
+import { TASK_SHAPE, toTask, toTrace, TRACE_SHAPE } from './task-view.ts';
+
+@Injectable()
+export class TasksService {
+  constructor(
+    private readonly db: Database,
+    private readonly bus: Bus,
+    private readonly announcer: Announcer,
+  ) {}
+
+  /** Newest first. */
+  async list(
+    projectId: string,
+    { request_id: requestId, status, verdict, before, limit = 50 }: TaskFilter,
+  ): Promise<TaskPage> {
+    const rows = await this.db.task.findMany({
+      where: { projectId, requestId, status, verdict, number: { lt: before } },
+      orderBy: { number: 'desc' },
+      take: limit + 1,
+      ...TASK_SHAPE,
+    });
+    const tasks = rows.slice(0, limit).map(toTask);
+    return { tasks, next_before: rows.length > limit ? (tasks.at(-1)?.number ?? null) : null };
+  }
+
+  async get(projectId: string, id: string): Promise<Task> {
+    const row = await this.db.task.findUnique({ where: { id, projectId }, ...TASK_SHAPE });
+    if (!row) throw notFound(`task ${id}`);
+    return toTask(row);
+  }
+
+  /** The task once it has a verdict, or as it stands when the time is up. */
+  async wait(projectId: string, id: string, ms: number): Promise<Task> {
+    const ended = Promise.withResolvers<Task | undefined>();
+    const unsubscribe = this.bus.subscribe('events', projectId, (event) => {
+      if (event.type === 'task' && event.task.id === id && event.task.verdict) ended.resolve(event.task);
+    });
+    const timer = setTimeout(() => ended.resolve(undefined), ms).unref();
+    try {
+      const task = await this.get(projectId, id);
+      return task.verdict ? task : ((await ended.promise) ?? (await this.get(projectId, id)));
+    } finally {
+      clearTimeout(timer);
+      unsubscribe();
+    }
+  }
+
+  async trace(projectId: string, id: string): Promise<Trace> {
+    const row = await this.db.task.findUnique({ where: { id, projectId }, ...TRACE_SHAPE });
+    if (!row) throw notFound(`task ${id}`);
+    return toTrace(row);
+  }
+
+  /** A running task ends once its device agent has stopped. One that has ended is left as it is. */
+  async cancel({ project, name }: Member, id: string): Promise<Task> {
+    const lease = await transition(this.db, async (tx) => {
+      const where = { id, projectId: project.id };
+      await tx.task.updateMany({ where: { ...where, status: 'queued' }, data: cancelledBy(name) });
+      const { count } = await tx.task.updateMany({
+        where: { ...where, status: 'running' },
+        data: { cancelledBy: name },
+      });
+      if (count === 0) return undefined;
+      const held = await tx.lease.findFirstOrThrow({
+        where: { attempt: { taskId: id } },
+        include: { attempt: true, device: true },
+      });
+      if (held.attempt?.claimedBy === null) {
+        await endAttempt(
+          tx,
+          held.attempt.id,
+          { verdict: 'inconclusive', reason: 'Cancelled', transient: false },
+          false,
+        );
+      }
+      return held;
+    });
+    if (lease) this.bus.publish('host', lease.device.hostId, { type: 'stop', lease_id: lease.id });
+    this.announcer.taskAndDevice(id);
+    return this.get(project.id, id);
+  }
+}

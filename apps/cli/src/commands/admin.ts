@@ -1,0 +1,91 @@
+import { createInterface } from 'node:readline/promises';
+import { Writable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import type { Role } from '#contracts';
+import { connect } from '../farm/connect.ts';
+import { logLine, printJson, printTable } from '../terminal.ts';
+
+interface Output {
+  json?: boolean;
+}
+
+/** Prints a list under its one key: as it came, or as a table of the fields named. */
+function printList<Row extends Record<Field, string | boolean | null>, Field extends string>(
+  { json }: Output,
+  list: Record<string, Row[]>,
+  fields: Field[],
+): void {
+  if (json) return printJson(list);
+  const [name, rows = []] = Object.entries(list)[0] ?? [];
+  if (rows.length === 0) return console.log(`No ${name}.`);
+  const headings = fields.map((field) => field.replace(/_at$/, '').toUpperCase());
+  printTable(
+    headings,
+    rows.map((row) => fields.map((field) => row[field]?.toString() ?? null)),
+  );
+}
+
+export async function dashboard(): Promise<void> {
+  const client = connect();
+  console.log(client.url + (await client.signInLink()).path);
+}
+
+export async function listSecrets(output: Output): Promise<void> {
+  printList(output, await connect().secrets(), ['name', 'updated_at']);
+}
+
+/** Never from an argument, which the shell's history and the process list would keep. */
+async function readSecret(name: string): Promise<string> {
+  if (!process.stdin.isTTY) return (await text(process.stdin)).replace(/\r?\n$/, '');
+  process.stderr.write(`Value of ${name} (not shown): `);
+  const hidden = new Writable({ write: (_chunk, _encoding, done) => done() });
+  const prompt = createInterface({ input: process.stdin, output: hidden, terminal: true });
+  return prompt.question('').finally(() => {
+    prompt.close();
+    process.stderr.write('\n');
+  });
+}
+
+export async function setSecret(name: string): Promise<void> {
+  await connect().setSecret(name, await readSecret(name));
+  console.log(`Set. Cases refer to it as \${secrets.${name}}`);
+}
+
+export async function deleteSecret(name: string): Promise<void> {
+  await connect().deleteSecret(name);
+  console.log(`Deleted ${name}.`);
+}
+
+export async function listTokens(output: Output): Promise<void> {
+  printList(output, await connect().tokens(), ['id', 'role', 'expires_at', 'name']);
+}
+
+export async function addToken(name: string, { role, days }: { role: Role; days?: number }): Promise<void> {
+  console.log((await connect().createToken({ name, role, expires_in_days: days })).token);
+  logLine('It is shown this once. Give it to its user as TAPFARM_TOKEN.');
+}
+
+export async function revokeToken(id: string): Promise<void> {
+  await connect().revokeToken(id);
+  console.log('Revoked.');
+}
+
+export async function listHosts(output: Output): Promise<void> {
+  printList(output, await connect().hosts(), ['name', 'connected', 'seen_at']);
+}
+
+export async function addHost(name: string): Promise<void> {
+  console.log((await connect().addHost(name)).token);
+  logLine(
+    'It is shown this once. On the host, set it as TAPFARM_TOKEN, set TAPFARM_URL, and run "tapfarm agent".',
+  );
+}
+
+export async function listProjects(output: Output): Promise<void> {
+  printList(output, await connect().projects(), ['name']);
+}
+
+export async function addProject(name: string): Promise<void> {
+  await connect().createProject(name);
+  console.log(`Made. To act in it, set TAPFARM_PROJECT=${name}`);
+}

@@ -1,0 +1,28 @@
+import { userAdbAddress } from '#android';
+import { DeviceAgent } from '#device-agent';
+import { Failure } from '../failure.ts';
+import { tokenFromEnvironment, urlFromEnvironment } from '../farm/connect.ts';
+import { aborted, interruption } from '../interrupt.ts';
+import { logLine } from '../terminal.ts';
+
+export async function agent({ enrolEmulators = false }: { enrolEmulators?: boolean }): Promise<void> {
+  const interrupted = interruption();
+  const [url, token] = [urlFromEnvironment(), tokenFromEnvironment()];
+  if (url === undefined || token === undefined) {
+    throw new Failure(
+      'usage',
+      'Set TAPFARM_URL to the farm, and TAPFARM_TOKEN to a token from "tapfarm hosts add NAME"',
+    );
+  }
+  const running = new DeviceAgent({
+    url,
+    token,
+    sources: [{ adb: userAdbAddress(), enrolEmulators }],
+    log: logLine,
+  });
+  await running.start();
+  void running.joined.then((host) => console.log(`Connected to ${url} as the host ${host}`));
+  const refusal = await Promise.race([aborted(interrupted), running.refused]);
+  await running.stop();
+  if (refusal !== undefined) throw new Failure('setup', refusal);
+}

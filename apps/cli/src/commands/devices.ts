@@ -1,0 +1,66 @@
+import { FarmClient } from '#client';
+import { CONNECTION_REMEDIES, type Device, type Enrolment } from '#contracts';
+import { connect, findFarm } from '../farm/connect.ts';
+import { findDevice } from '../farm/find-device.ts';
+import { plain, printJson, printTable } from '../terminal.ts';
+
+const NONE = 'No devices. Start an emulator, or attach a phone with USB debugging on.';
+
+export function printDevices(devices: Device[]): void {
+  if (devices.length === 0) return console.log(NONE);
+  printTable(
+    ['SERIAL', 'HOST', 'MODEL', 'ANDROID', 'POOL', 'DRIVER', 'STATE'],
+    devices.map(({ serial, host, model, android, pool, driver, state, detail }) => [
+      serial,
+      host,
+      model,
+      android,
+      pool,
+      driver,
+      state === 'not_enrolled'
+        ? `not enrolled: tapfarm devices enrol ${serial}`
+        : [state, detail].filter(Boolean).join(': '),
+    ]),
+  );
+}
+
+export async function list({ local, json }: { local?: boolean; json?: boolean }): Promise<void> {
+  const farm = local ? undefined : findFarm();
+  if (farm) {
+    const listed = await new FarmClient(farm).devices();
+    return json ? printJson(listed) : printDevices(listed.devices);
+  }
+  const { AdbServer, DeviceScanner, userAdbAddress } = await import('#android');
+  const devices = await new DeviceScanner(new AdbServer(userAdbAddress())).scan();
+  if (json) return printJson({ devices });
+  if (devices.length === 0) return console.log(NONE);
+  printTable(
+    ['SERIAL', 'MODEL', 'ANDROID', 'POOL', 'STATE'],
+    devices.map(({ serial, model, android, pool, connection }) => [
+      serial,
+      model,
+      android,
+      pool,
+      connection === 'online' ? connection : `${connection}: ${CONNECTION_REMEDIES[connection]}`,
+    ]),
+  );
+}
+
+export function describeEnrolment({ serial, pool, driver, emulator }: Device): string {
+  const done = `Enrolled ${plain(serial)} in the pool "${pool}", with the ${driver} driver.`;
+  if (emulator) return done;
+  return driver === 'server'
+    ? `${done} Anyone on the phone's network can control it while that server runs.`
+    : `${done} "tapfarm devices enrol ${plain(serial)} --driver server" is much faster, but opens the phone to everyone on its network.`;
+}
+
+export async function enrol(name: string, { driver, pool }: Enrolment): Promise<void> {
+  const client = connect();
+  console.log(describeEnrolment(await client.enrol((await findDevice(client, name)).id, { driver, pool })));
+}
+
+export async function withdraw(name: string): Promise<void> {
+  const client = connect();
+  const { serial } = await client.withdraw((await findDevice(client, name)).id);
+  console.log(`Withdrew ${plain(serial)}. It gets no new work.`);
+}

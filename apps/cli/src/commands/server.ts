@@ -1,0 +1,31 @@
+import { Failure } from '../failure.ts';
+import { DataFolder } from '../farm/data-folder.ts';
+import { serve } from '../farm/serve.ts';
+import { readSettings, type ServeOptions } from '../farm/settings.ts';
+import { aborted, interruption } from '../interrupt.ts';
+import { Undo } from '../undo.ts';
+
+export function server(options: ServeOptions): Promise<void> {
+  const interrupted = interruption();
+  return Undo.after(async (undo) => {
+    const settings = readSettings(options);
+    const needed = {
+      DATABASE_URL: settings.databaseUrl,
+      REDIS_URL: settings.redis,
+      S3_ENDPOINT: settings.s3,
+    };
+    const missing = Object.entries(needed).flatMap(([name, value]) => (value ? [] : [name]));
+    if (missing.length > 0) {
+      throw new Failure(
+        'usage',
+        `A fleet's replicas share their stores. Set ${missing.join(', ')}, or use "tapfarm up" for one machine`,
+      );
+    }
+    const { url } = await serve(options, settings, await DataFolder.open(options.dataDir), undo);
+    console.log(`Tapfarm is ready at ${url}`);
+    console.log(
+      'On this machine, "tapfarm dashboard" prints a sign-in link, and "tapfarm hosts add NAME" a host token.',
+    );
+    await aborted(interrupted);
+  });
+}

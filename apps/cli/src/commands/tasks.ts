@@ -1,0 +1,64 @@
+import type { FarmClient } from '#client';
+import { Id, type Task } from '#contracts';
+import { Failure } from '../failure.ts';
+import { connect } from '../farm/connect.ts';
+import { stepLine } from '../run/lines.ts';
+import { plain, printJson, printTable } from '../terminal.ts';
+
+interface Output {
+  json?: boolean;
+}
+
+async function findTask(client: FarmClient, name: string): Promise<Task> {
+  if (Id.safeParse(name).success) return client.task(name);
+  const number = /^#?(\d{1,9})$/.exec(name)?.[1];
+  const [task] =
+    number === undefined ? [] : (await client.tasks({ before: Number(number) + 1, limit: 1 })).tasks;
+  if (task && task.number === Number(number)) return task;
+  throw new Failure('usage', `There is no task ${name}. "tapfarm tasks" lists them`);
+}
+
+function standing({ status, verdict }: Task): string {
+  return status === 'finished' ? String(verdict) : status;
+}
+
+export async function list({ json }: Output): Promise<void> {
+  const page = await connect().tasks();
+  if (json) return printJson(page);
+  if (page.tasks.length === 0) return console.log('No tasks yet. "tapfarm run FILE" submits one.');
+  printTable(
+    ['TASK', 'STATE', 'SUBMITTED', 'DEVICE', 'NAME'],
+    page.tasks.map((task) => [
+      task.number,
+      standing(task),
+      new Date(task.created_at).toLocaleString(),
+      task.attempts.at(-1)?.device.serial ?? null,
+      task.name,
+    ]),
+  );
+}
+
+export async function show(name: string, { json }: Output): Promise<void> {
+  const client = connect();
+  const trace = await client.trace((await findTask(client, name)).id);
+  if (json) return printJson(trace);
+  console.log(plain(`Task ${trace.number}: ${trace.name}`));
+  for (const { number, device, steps } of trace.attempts) {
+    console.log(plain(`Attempt ${number}, on ${device.host}/${device.serial}`));
+    for (const step of steps) console.log(stepLine(step));
+  }
+  console.log(plain([standing(trace), trace.reason].filter(Boolean).join(': ')));
+}
+
+export async function cancel(name: string): Promise<void> {
+  const client = connect();
+  const { id } = await client.cancel((await findTask(client, name)).id);
+  const task = await client.task(id, { wait_ms: 30_000 });
+  const state = {
+    cancelled: 'is cancelled',
+    finished: `had finished already: ${task.verdict}`,
+    running: 'is being stopped',
+    queued: 'is queued',
+  };
+  console.log(`Task ${task.number} ${state[task.status]}.`);
+}

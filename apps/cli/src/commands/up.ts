@@ -1,0 +1,99 @@
+import { hostname } from 'node:os';
+import { FarmClient } from '#client';
+import type { DeviceAgent, DeviceSource } from '#device-agent';
+import { Failure } from '../failure.ts';
+import { DataFolder } from '../farm/data-folder.ts';
+import { startDemoPhones } from '../farm/demo-phones.ts';
+import { serve } from '../farm/serve.ts';
+import { readSettings, type ServeOptions } from '../farm/settings.ts';
+import { aborted, interruption } from '../interrupt.ts';
+import { packagePath } from '../package-files.ts';
+import { logLine, paint } from '../terminal.ts';
+import { Undo } from '../undo.ts';
+
+interface UpOptions extends ServeOptions {
+  demo?: boolean;
+  adb: boolean;
+  enrolEmulators?: boolean;
+}
+
+export function up(options: UpOptions): Promise<void> {
+  const interrupted = interruption();
+  return Undo.after(async (undo) => {
+    const settings = readSettings(options);
+    const folder = await DataFolder.open(options.dataDir);
+    const demoPort = options.demo ? startDemoPhones(undo) : undefined;
+    // Its failure is met below, where it is awaited.
+    demoPort?.catch(() => undefined);
+    const { api, url, database, broken } = await serve(options, settings, folder, undo);
+
+    const [{ DeviceAgent }, { userAdbAddress }] = await Promise.all([
+      import('#device-agent'),
+      import('#android'),
+    ]);
+    const sources: DeviceSource[] = [];
+    if (demoPort) sources.push({ adb: { port: await demoPort }, enrolEmulators: true });
+    if (options.adb) sources.push({ adb: userAdbAddress(), enrolEmulators: options.enrolEmulators === true });
+    const name =
+      hostname()
+        .split('.')[0]
+        ?.replace(/[^\w-]/g, '')
+        .slice(0, 64) || 'local';
+    const token = await api.localHost(await folder.keep('folder-id'), name);
+    const agent: DeviceAgent = new DeviceAgent({ url, token, sources, database, log: logLine });
+    undo.add(() => agent.stop());
+    await agent.start();
+
+    const client = new FarmClient({ url, token: api.operatorToken });
+    const ended = Promise.race([aborted(interrupted), broken, agent.refused]);
+    const leaving = new AbortController();
+    undo.add(() => leaving.abort());
+    const greeted = agent.joined.then(() =>
+      greet(client, folder, options, settings.firstToken, leaving.signal),
+    );
+    const fault = await Promise.race([ended, greeted.then(() => ended)]);
+    if (fault !== undefined) throw new Failure('setup', fault);
+    logLine('Stopping');
+  });
+}
+
+async function greet(
+  client: FarmClient,
+  folder: DataFolder,
+  { demo }: UpOptions,
+  firstToken: string | undefined,
+  leaving: AbortSignal,
+): Promise<void> {
+  const [{ devices }, { tasks }, link, { printDevices }] = await Promise.all([
+    client.devices(),
+    client.tasks({ limit: 1 }),
+    client.signInLink(),
+    import('./devices.ts'),
+  ]);
+  console.log(`\n${paint('bold', `Tapfarm is ready at ${client.url}`)}\nIts data is in ${folder.path}\n`);
+  printDevices(devices);
+  if (
+    firstToken !== undefined &&
+    !(await new FarmClient({ url: client.url, token: firstToken }).me().catch(() => false))
+  ) {
+    logLine(
+      '\nTAPFARM_TOKEN is no token of this farm. Only a new farm takes it as its first; "tapfarm tokens add" makes others',
+    );
+  }
+
+  if (demo && tasks.length === 0) {
+    const [{ readFlows }, { runOnFarm }, { Progress }] = await Promise.all([
+      import('#importers'),
+      import('../run/on-farm.ts'),
+      import('../run/progress.ts'),
+    ]);
+    console.log('\nRunning the examples on the simulated phones\n');
+    const flows = await readFlows([packagePath('examples')]);
+    const progress = new Progress(flows.length);
+    progress.summarise(await runOnFarm(client, flows, { variables: {} }, progress, { leave: leaving }));
+  }
+  console.log(`\nSign in to the dashboard: ${paint('cyan', client.url + link.path)}`);
+  console.log(
+    paint('dim', 'The link works once; "tapfarm dashboard" prints another. Ctrl-C stops the farm.'),
+  );
+}

@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import type { RunningApi } from '#api';
+import type { DatabaseAddress } from '#contracts';
+import { startEmbeddedDb } from '#embedded-db';
+import { packagePath, VERSION } from '../package-files.ts';
+import type { Undo } from '../undo.ts';
+import type { DataFolder } from './data-folder.ts';
+import { announceLocalFarm } from './local-farm.ts';
+import type { ServeOptions, Settings } from './settings.ts';
+
+export interface Served {
+  api: RunningApi;
+  url: string;
+  database: DatabaseAddress;
+  /** Why the farm cannot go on, if that ever happens. */
+  broken: Promise<string>;
+}
+
+/** Starts the API, on the embedded database unless the settings name another. */
+export async function serve(
+  options: ServeOptions,
+  settings: Settings,
+  folder: DataFolder,
+  undo: Undo,
+): Promise<Served> {
+  // The database starts in its own process while this one loads the API.
+  const [embedded, { startApi }] = await Promise.all([
+    settings.databaseUrl === undefined
+      ? startEmbeddedDb({ dataDir: join(folder.path, 'database') })
+      : undefined,
+    import('#api'),
+  ]);
+  undo.add(() => embedded?.stop());
+  const database = embedded?.connection ?? { connectionString: settings.databaseUrl ?? '' };
+
+  const api = await startApi({
+    host: options.host,
+    port: options.port,
+    version: VERSION,
+    database,
+    migrationsDir: packagePath('prisma/migrations'),
+    dashboardDir: packagePath('dist/dashboard'),
+    redis: settings.redis,
+    blobs: settings.s3 ?? { folder: join(folder.path, 'blobs') },
+    secretKey: settings.secretKey ?? (await folder.keep('secret-key')),
+    firstToken: settings.firstToken,
+  });
+  undo.add(() => api.stop());
+
+  const host = ['0.0.0.0', '::'].includes(options.host) ? '127.0.0.1' : options.host;
+  const url = `http://${host.includes(':') ? `[${host}]` : host}:${api.port}`;
+  undo.add(announceLocalFarm(url, api.operatorToken));
+  const broken = (embedded?.exited ?? new Promise<never>(() => undefined)).then(
+    ({ code, signal }) =>
+      `The embedded database ended (${signal ?? code}). Start the farm again; what was committed is kept`,
+  );
+  return { api, url, database, broken };
+}

@@ -1,0 +1,70 @@
+import type { S3Settings } from '#api';
+import { Failure } from '../failure.ts';
+import { tokenFromEnvironment } from './connect.ts';
+
+export interface ServeOptions {
+  port: number;
+  host: string;
+  dataDir?: string;
+}
+
+/** What the environment says of the stores. Whatever it leaves out is embedded. */
+export interface Settings {
+  databaseUrl?: string;
+  redis?: { url: string; urlForHosts: string };
+  s3?: S3Settings;
+  secretKey?: string;
+  firstToken?: string;
+}
+
+function urlIn(name: string, protocols: RegExp, example: string): string | undefined {
+  const value = process.env[name] || undefined;
+  // The value is not repeated, since it may hold a password.
+  if (value === undefined || protocols.test(URL.parse(value)?.protocol ?? '')) return value;
+  throw new Failure('usage', `${name} must be a URL such as ${example}`);
+}
+
+function s3Settings(): S3Settings | undefined {
+  const endpoint = urlIn('S3_ENDPOINT', /^https?:$/, 'http://127.0.0.1:9000');
+  if (endpoint === undefined) return undefined;
+  const {
+    S3_ACCESS_KEY: accessKey,
+    S3_SECRET_KEY: secretKey,
+    S3_BUCKET: bucket,
+    S3_REGION: region,
+  } = process.env;
+  if (!accessKey || !secretKey)
+    throw new Failure('usage', 'With S3_ENDPOINT, also set S3_ACCESS_KEY and S3_SECRET_KEY');
+  return { endpoint, accessKey, secretKey, bucket: bucket || 'tapfarm', region: region || undefined };
+}
+
+export function readSettings({ host }: ServeOptions): Settings {
+  const redisIn = (name: string): string | undefined =>
+    urlIn(name, /^rediss?:$/, 'redis://:PASSWORD@127.0.0.1:6379');
+  const redisUrl = redisIn('REDIS_URL');
+  const secretKey = process.env.TAPFARM_SECRET_KEY || undefined;
+  if (secretKey !== undefined && secretKey.length < 32) {
+    throw new Failure('usage', 'TAPFARM_SECRET_KEY needs at least 32 random characters');
+  }
+  const firstToken = tokenFromEnvironment();
+  if (firstToken !== undefined && firstToken.length < 20 && !/^(?:127\.|::1$|localhost$)/.test(host)) {
+    throw new Failure(
+      'usage',
+      'A farm that other machines can reach needs at least 20 random characters in TAPFARM_TOKEN',
+    );
+  }
+  return {
+    databaseUrl: urlIn(
+      'DATABASE_URL',
+      /^postgres(?:ql)?:$/,
+      'postgresql://tapfarm:PASSWORD@127.0.0.1/tapfarm',
+    ),
+    redis:
+      redisUrl === undefined
+        ? undefined
+        : { url: redisUrl, urlForHosts: redisIn('TAPFARM_HOSTS_REDIS_URL') ?? redisUrl },
+    s3: s3Settings(),
+    secretKey,
+    firstToken,
+  };
+}

@@ -1,0 +1,212 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { VERSION } from './package-files.ts';
+
+const JSON_OUTPUT = ['--json', 'print the result as JSON'] as const;
+const DRIVERS = ['server', 'shell'];
+
+/** Loads a command's code only when it runs, so that every other command, and the help, stays quick. */
+function lazy<Module extends Record<Name, (...args: never[]) => Promise<void>>, Name extends string>(
+  load: () => Promise<Module>,
+  name: Name,
+): (...args: unknown[]) => Promise<void> {
+  return async (...args) => (await load())[name](...(args as never[]));
+}
+
+function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Use a whole number from ${least} to ${most}.`);
+  };
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function serving(command: Command): Command {
+  return command
+    .addOption(
+      new Option('--port <number>', 'the port; 0 takes a free one')
+        .env('TAPFARM_PORT')
+        .default(7420)
+        .argParser(wholeNumber(0, 65_535)),
+    )
+    .addOption(
+      new Option('--host <address>', 'the address to listen on').env('TAPFARM_HOST').default('127.0.0.1'),
+    )
+    .addOption(
+      new Option(
+        '--data-dir <folder>',
+        "where the farm keeps its data; by default in the user's data folder",
+      ).env('TAPFARM_DATA_DIR'),
+    );
+}
+
+function addFarm(root: Command): void {
+  root.commandsGroup('Run a farm:');
+  serving(root.command('up').description('start the whole farm on this machine'))
+    .option('--demo', 'add three simulated phones, and run the examples on the first start')
+    .option('--enrol-emulators', 'enrol every emulator that is attached')
+    .option('--no-adb', "leave this machine's own devices out")
+    .action(lazy(() => import('./commands/up.ts'), 'up'));
+  serving(root.command('server').description('start one API replica of a fleet')).action(
+    lazy(() => import('./commands/server.ts'), 'server'),
+  );
+  root
+    .command('agent')
+    .description(
+      "offer this machine's devices to the fleet at TAPFARM_URL, with a host token in TAPFARM_TOKEN",
+    )
+    .option('--enrol-emulators', 'enrol every emulator that is attached')
+    .action(lazy(() => import('./commands/agent.ts'), 'agent'));
+  root
+    .command('simulate')
+    .description('start simulated phones')
+    .option('--phones <number>', 'how many', wholeNumber(1, 200), 1)
+    .option('--app <path>', 'add an app from a file, or from a folder of captured screens', collect)
+    .addOption(
+      new Option('--latency <profile>', 'how slow they are').choices(['none', 'fast', 'usb']).default('fast'),
+    )
+    .option(
+      '--port <number>',
+      'the port, or with --adbd the first one; 0 takes free ones',
+      wholeNumber(0, 65_535),
+      0,
+    )
+    .option('--adbd', 'wait for "adb connect", rather than act as the adb server')
+    .option('--log-inputs', 'print each input that a phone receives, as a line of JSON')
+    .action(lazy(() => import('./commands/simulate.ts'), 'simulate'));
+  root
+    .command('doctor')
+    .description("check this machine's set-up, and say how to mend it")
+    .option(...JSON_OUTPUT)
+    .action(lazy(() => import('./commands/doctor.ts'), 'doctor'));
+}
+
+function addTesting(root: Command): void {
+  root.commandsGroup('Run cases:');
+  root
+    .command('run')
+    .description('run flow files, and wait for their verdicts')
+    .argument('<paths...>', 'flow files in YAML or JSON, or folders of them')
+    .option('--apk <file>', 'install this build first')
+    .option('--device <serial>', 'run on this device, and enrol it if need be')
+    .addOption(new Option('--pool <name>', 'run on any device of this pool').conflicts('device'))
+    .option('--var <name=value>', 'set a variable', collect)
+    .option('--local', 'drive an attached device directly, with no farm')
+    .addOption(
+      new Option(
+        '--driver <name>',
+        'with --local; by default server for an emulator, shell for a phone',
+      ).choices(DRIVERS),
+    )
+    .option(
+      '--evidence <folder>',
+      'with --local: where screenshots and UI trees go; by default a temporary folder',
+    )
+    .option(...JSON_OUTPUT)
+    .addHelpText(
+      'after',
+      '\nExit codes: 0 all passed, 1 some failed, 2 bad usage or input, 3 inconclusive or blocked.',
+    )
+    .action(lazy(() => import('./commands/run.ts'), 'run'));
+
+  const loadTasks = (): Promise<typeof import('./commands/tasks.ts')> => import('./commands/tasks.ts');
+  const tasks = root.command('tasks').description('list, show and cancel tasks');
+  tasks
+    .command('list', { isDefault: true })
+    .description('list the newest tasks')
+    .option(...JSON_OUTPUT)
+    .action(lazy(loadTasks, 'list'));
+  tasks
+    .command('show <number>')
+    .description("print a task's steps")
+    .option(...JSON_OUTPUT)
+    .action(lazy(loadTasks, 'show'));
+  tasks.command('cancel <number>').description('cancel a task').action(lazy(loadTasks, 'cancel'));
+
+  const loadDevices = (): Promise<typeof import('./commands/devices.ts')> => import('./commands/devices.ts');
+  const devices = root.command('devices').description('list, enrol and withdraw devices');
+  devices
+    .command('list', { isDefault: true })
+    .description("list the farm's devices, or with no farm, this machine's")
+    .option('--local', 'ask adb, even if there is a farm')
+    .option(...JSON_OUTPUT)
+    .action(lazy(loadDevices, 'list'));
+  devices
+    .command('enrol <serial>')
+    .description('let the farm use a device')
+    .addOption(
+      new Option('--driver <name>', "server is faster, but open to everyone on a phone's network").choices(
+        DRIVERS,
+      ),
+    )
+    .option('--pool <name>', 'the pool to put it in')
+    .action(lazy(loadDevices, 'enrol'));
+  devices
+    .command('withdraw <serial>')
+    .description('stop the farm using a device')
+    .action(lazy(loadDevices, 'withdraw'));
+
+  root
+    .command('dashboard')
+    .description('print a link that signs a browser in')
+    .action(lazy(() => import('./commands/admin.ts'), 'dashboard'));
+}
+
+function addAdmin(root: Command): void {
+  const load = (): Promise<typeof import('./commands/admin.ts')> => import('./commands/admin.ts');
+  const noun = (
+    name: string,
+    description: string,
+    list: 'listSecrets' | 'listTokens' | 'listHosts' | 'listProjects',
+  ): Command => {
+    const command = root.command(name).description(description);
+    command
+      .command('list', { isDefault: true })
+      .description(`list ${name}`)
+      .option(...JSON_OUTPUT)
+      .action(lazy(load, list));
+    return command;
+  };
+  root.commandsGroup('Manage a farm:');
+  const secrets = noun('secrets', 'values that cases use, and nobody reads', 'listSecrets');
+  secrets
+    .command('set <name>')
+    .description('set a secret from standard input')
+    .action(lazy(load, 'setSecret'));
+  secrets.command('delete <name>').description('delete a secret').action(lazy(load, 'deleteSecret'));
+
+  const tokens = noun('tokens', 'access for people and programs', 'listTokens');
+  tokens
+    .command('add <name>')
+    .description('make a token, and print it')
+    .addOption(
+      new Option('--role <role>', 'what it may do').choices(['viewer', 'tester', 'admin']).default('tester'),
+    )
+    .option('--days <number>', 'when it expires', wholeNumber(1, 3650))
+    .action(lazy(load, 'addToken'));
+  tokens.command('revoke <id>').description('revoke a token').action(lazy(load, 'revokeToken'));
+
+  noun('hosts', 'machines with devices', 'listHosts')
+    .command('add <name>')
+    .description("print a token for a host's device agent")
+    .action(lazy(load, 'addHost'));
+  noun('projects', "teams' separate tasks, secrets and tokens", 'listProjects')
+    .command('add <name>')
+    .description('make a project')
+    .action(lazy(load, 'addProject'));
+}
+
+export function program(): Command {
+  const root = new Command('tapfarm')
+    .description('A self-hosted Android device farm')
+    .version(VERSION)
+    .exitOverride()
+    .helpCommand(false)
+    .showHelpAfterError('Add --help to see how it is used.');
+  addTesting(root);
+  addFarm(root);
+  addAdmin(root);
+  return root;
+}

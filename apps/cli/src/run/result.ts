@@ -1,0 +1,55 @@
+import { referencesIn, type StepRecord, unresolved, type Variables, type Verdict } from '#contracts';
+import { type ApkFacts, type Flow, InputError } from '#importers';
+import { EXIT } from '../failure.ts';
+
+export interface RunRequest {
+  variables: Variables;
+  apk?: ApkFacts & { path: string };
+  device?: string;
+  pool?: string;
+}
+
+/** One case's result, as `--json` prints it. */
+export interface CaseResult {
+  name: string;
+  file: string;
+  verdict: Verdict;
+  reason: string;
+  device: string | null;
+  duration_ms: number;
+  task_id?: string;
+  /** A dashboard page, or with `--local`, a folder. */
+  evidence?: string;
+  steps: StepRecord[];
+}
+
+export function tally(results: CaseResult[]): { verdict: Verdict; counts: Record<Verdict, number> } {
+  const counts = { passed: 0, failed: 0, inconclusive: 0, blocked: 0 };
+  for (const { verdict } of results) counts[verdict]++;
+  const worst = (['failed', 'blocked', 'inconclusive'] as const).find((verdict) => counts[verdict] > 0);
+  return { verdict: worst ?? 'passed', counts };
+}
+
+export function exitCodeOf(results: CaseResult[]): number {
+  const { verdict } = tally(results);
+  return verdict === 'passed' || verdict === 'failed' ? EXIT[verdict] : EXIT.undecided;
+}
+
+export function variablesFor(flow: Flow, request: RunRequest): Variables {
+  return { ...flow.case.variables, ...request.variables };
+}
+
+/** Refuses the run if any flow refers to something with no value, and says where. */
+export function requireValues(
+  flows: Flow[],
+  request: RunRequest,
+  secrets: Variables,
+  howToSet: (secret: string) => string,
+): void {
+  const problems = flows.flatMap((flow) =>
+    unresolved(referencesIn(flow.case), { variables: variablesFor(flow, request), secrets }, howToSet).map(
+      (problem) => flow.locate(problem),
+    ),
+  );
+  if (problems.length > 0) throw new InputError(problems);
+}

@@ -1,0 +1,32 @@
+import { Badge } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Device, Task, TaskStatus, Verdict } from '#contracts';
+
+type Standing = Verdict | TaskStatus | Device['state'];
+
+export const COLOURS: Record<Standing, string> = {
+  passed: 'green',
+  failed: 'red',
+  inconclusive: 'yellow',
+  blocked: 'orange',
+  queued: 'gray',
+  running: 'blue',
+  finished: 'gray',
+  cancelled: 'gray',
+  idle: 'green',
+  busy: 'blue',
+  not_enrolled: 'gray',
+  unavailable: 'orange',
+};
+
+export function standingOf({ status, verdict }: Task): Standing {
+  return status === 'finished' && verdict ? verdict : status;
+}
+
+export function StandingBadge({ standing }: { standing: Standing }): ReactNode {
+  return (
+    <Badge color={COLOURS[standing]} variant="light" miw="max-content">
+      {standing.replace('_', ' ')}
+    </Badge>
+  );
+}

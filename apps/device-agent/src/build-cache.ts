@@ -1,0 +1,66 @@
+import { createHash } from 'node:crypto';
+import { createWriteStream } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { Apk } from '#android';
+import type { Build } from '#contracts';
+
+interface Entry {
+  users: number;
+  file?: Promise<string>;
+}
+
+/** Downloads a build once for all the devices that are installing it, and then lets it go. */
+export class BuildCache {
+  readonly #entries = new Map<string, Entry>();
+
+  async use(
+    { app, sha256 }: Build,
+    fetch: () => Promise<Response>,
+    install: (apk: Apk) => Promise<void>,
+  ): Promise<void> {
+    const entry = this.#entries.get(sha256) ?? { users: 0 };
+    this.#entries.set(sha256, entry);
+    entry.users++;
+    const file = async (): Promise<string> => {
+      const shared = entry.file;
+      // Another attempt's download ends with that attempt, which is no reason for this one to fail.
+      const path = await shared?.catch(() => undefined);
+      if (path === undefined && entry.file === shared) entry.file = download(fetch, sha256);
+      return path ?? entry.file ?? file();
+    };
+    try {
+      await install({ app, sha256, file });
+    } finally {
+      if (--entry.users === 0) {
+        this.#entries.delete(sha256);
+        void entry.file?.then(removeFolderOf, () => undefined);
+      }
+    }
+  }
+}
+
+function removeFolderOf(file: string): Promise<void> {
+  return rm(join(file, '..'), { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
+}
+
+async function download(fetch: () => Promise<Response>, sha256: string): Promise<string> {
+  const file = join(await mkdtemp(join(tmpdir(), 'tapfarm-build-')), 'build.apk');
+  const hash = createHash('sha256');
+  async function* hashed(): AsyncGenerator<Uint8Array> {
+    for await (const chunk of ((await fetch()).body ?? []) as AsyncIterable<Uint8Array>) {
+      hash.update(chunk);
+      yield chunk;
+    }
+  }
+  try {
+    await pipeline(hashed, createWriteStream(file));
+    if (hash.digest('hex') !== sha256) throw new Error('The build was damaged on its way to the host');
+    return file;
+  } catch (error) {
+    await removeFolderOf(file);
+    throw error;
+  }
+}

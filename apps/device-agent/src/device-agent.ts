@@ -1,0 +1,233 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Transport } from '#client';
+import {
+  type DatabaseAddress,
+  type ApiMessage,
+  type Claim,
+  type CommandResult,
+  type Outcome,
+  REPORT_INTERVAL_MS,
+} from '#contracts';
+import { type Control, outcomeOf } from '#engine';
+import { AttemptCalls, hasEnded } from './attempt-calls.ts';
+import { BuildCache } from './build-cache.ts';
+import { FarmLink } from './farm-link.ts';
+import { type Moment, now } from './hold.ts';
+import { Holdings } from './holdings.ts';
+import { Interactive } from './interactive.ts';
+import { type JobWorker, startWorker } from './job-worker.ts';
+import { type DeviceSource, Roster } from './roster.ts';
+import { runAttempt } from './run-attempt.ts';
+
+const SCAN_MS = 1000;
+/** How long a stopping agent waits for its attempts to say that they were stopped. */
+const GOODBYE_MS = 5000;
+
+export interface AgentConfig {
+  url: string;
+  token: string;
+  sources: DeviceSource[];
+  /** Where the queue is when the farm has no Redis. Only an agent in the API's own process is given this. */
+  database?: DatabaseAddress;
+  log: (message: string) => void;
+}
+
+type Message<Type> = Extract<ApiMessage, { type: Type }>;
+
+/** Our process on a host: it reports the devices, holds their leases, and runs what the farm sends. */
+export class DeviceAgent {
+  readonly #config: AgentConfig;
+  readonly #instance = randomUUID();
+  readonly #http: Transport;
+  readonly #link: FarmLink;
+  readonly #roster: Roster;
+  readonly #holdings = new Holdings();
+  readonly #builds = new BuildCache();
+  readonly #attempts = new Map<string, Promise<void>>();
+  readonly #interactive = new Map<string, Promise<Interactive>>();
+  readonly #stopping = new AbortController();
+  readonly #gone = new AbortController();
+  readonly #joined = Promise.withResolvers<string>();
+  readonly #refused = Promise.withResolvers<string>();
+  #worker: JobWorker | undefined;
+  #host = '';
+  #lost = false;
+
+  constructor(config: AgentConfig) {
+    this.#config = config;
+    this.#http = new Transport(config);
+    this.#roster = new Roster(config.sources, config.log);
+    this.#link = new FarmLink(config.url, config.token, {
+      onMessage: (message) => this.#hear(message),
+      onRefused: this.#refused.resolve,
+      onLost: (why) => {
+        this.#holdings.forgetAsked();
+        if (!this.#lost) config.log(`The farm at ${config.url} does not answer (${why}). Trying again`);
+        this.#lost = true;
+      },
+    });
+  }
+
+  /** The host's name, once the farm has taken its first report. */
+  get joined(): Promise<string> {
+    return this.#joined.promise;
+  }
+
+  /** Why the farm will not have this agent, if that ever happens. */
+  get refused(): Promise<string> {
+    return this.#refused.promise;
+  }
+
+  async start(): Promise<void> {
+    const scanners = this.#roster.scanners(() => void this.#report());
+    // The first report should list every device, but an adb server that is slow to start must not hold it up.
+    await Promise.race([Promise.all(scanners.map((scan) => this.#repeat(scan, SCAN_MS))), sleep(SCAN_MS)]);
+    await this.#repeat(() => Promise.resolve(void this.#report()), REPORT_INTERVAL_MS);
+    this.#link.dial();
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    this.#holdings.loseAll('The device agent was stopped');
+    await this.#worker?.close(true);
+    const slots = [...this.#roster.slots.values()];
+    const goodbyes = Promise.allSettled([...this.#attempts.values(), ...slots.map((slot) => slot.close())]);
+    await Promise.race([goodbyes, sleep(GOODBYE_MS, undefined, { ref: false })]);
+    this.#gone.abort();
+    this.#link.close();
+  }
+
+  /** Runs the job now, which is what it resolves on, and then again and again until the agent stops. */
+  async #repeat(job: () => Promise<void>, everyMs: number): Promise<void> {
+    const { signal } = this.#stopping;
+    await job();
+    void (async () => {
+      while (await sleep(everyMs, true, { signal }).catch(() => false)) await job();
+    })();
+  }
+
+  #report(): Promise<void> {
+    const { seq, leases, answered } = this.#holdings.ask();
+    // A stopping agent has nothing to offer, though its leases must last until their attempts have ended.
+    const devices = this.#roster
+      .report()
+      .map((device) => ({ ...device, busy: device.busy || this.#stopping.signal.aborted }));
+    if (!this.#link.send({ type: 'report', seq, instance: this.#instance, devices, leases }))
+      this.#holdings.forgetAsked();
+    return answered;
+  }
+
+  #hear(message: ApiMessage): void {
+    switch (message.type) {
+      case 'welcome':
+        return this.#welcomed(message);
+      case 'renewed':
+        return this.#renewed(message);
+      case 'stop':
+        this.#holdings.get(message.lease_id)?.cancel();
+        return void this.#report();
+      case 'report_now':
+        return void this.#report();
+      case 'command':
+        return void this.#obey(message).then((result) =>
+          this.#link.send({ type: 'result', id: message.id, result }),
+        );
+    }
+  }
+
+  #welcomed({ host, host_id: hostId, redis_url: redisUrl }: Message<'welcome'>): void {
+    const queue = redisUrl ?? this.#config.database;
+    if (!queue) {
+      this.#refused.resolve(
+        'This farm keeps its queue in its database, so it takes no second host. Give it a REDIS_URL',
+      );
+      return;
+    }
+    if (this.#lost) this.#config.log('Connected to the farm again');
+    this.#lost = false;
+    this.#host = host;
+    if (!this.#worker && !this.#stopping.signal.aborted) {
+      let told: string | undefined;
+      this.#worker = startWorker(hostId, queue, (attemptId) => this.#claim(attemptId));
+      this.#worker.on('error', ({ message }) => {
+        if (told !== message && !this.#stopping.signal.aborted)
+          this.#config.log(`The queue does not answer: ${message}`);
+        told = message;
+      });
+    }
+    void this.#report();
+  }
+
+  #renewed(message: Message<'renewed'>): void {
+    this.#holdings.renewed(message);
+    this.#joined.resolve(this.#host);
+    const { signal } = this.#stopping;
+    if (signal.aborted) return;
+    const whileRunning: Control = { signal, permit: () => signal.throwIfAborted() };
+    const enrolled = new Map(message.enrolled.map(({ stable_id, driver }) => [stable_id, driver]));
+    for (const [stableId, slot] of this.#roster.slots) slot.keep(enrolled.get(stableId), whileRunning);
+  }
+
+  /** Resolves at the claim. The attempt runs on, and a job that comes twice starts nothing. */
+  async #claim(attemptId: string): Promise<void> {
+    if (this.#attempts.has(attemptId) || this.#stopping.signal.aborted) return;
+    const calls = new AttemptCalls(this.#http, attemptId, this.#gone.signal);
+    const askedAt = now();
+    const claimed = calls.claim(this.#instance);
+    const attempt = claimed
+      .then((claim) => this.#run(claim, calls, askedAt))
+      .catch((error: unknown) => {
+        if (!hasEnded(error))
+          this.#config.log(`An attempt could not be reported: ${outcomeOf(error).reason}`);
+      })
+      .finally(() => this.#attempts.delete(attemptId));
+    this.#attempts.set(attemptId, attempt);
+    await claimed.catch(() => undefined);
+  }
+
+  async #run(claim: Claim, calls: AttemptCalls, askedAt: Moment): Promise<void> {
+    const slot = this.#roster.slots.get(claim.lease.stable_id);
+    if (!slot || this.#stopping.signal.aborted) {
+      const reason = slot ? 'The device agent was stopped' : 'The device is no longer attached';
+      return calls.finish({ verdict: 'blocked', reason, transient: true } satisfies Outcome);
+    }
+    const hold = this.#holdings.add(claim.lease, slot);
+    hold.renew(askedAt);
+    try {
+      const outcome = await runAttempt({
+        claim,
+        calls,
+        hold,
+        slot,
+        builds: this.#builds,
+        log: this.#config.log,
+      });
+      if (outcome.transient) slot.rest();
+      await calls.finish(outcome);
+    } finally {
+      this.#holdings.drop(hold);
+    }
+  }
+
+  async #obey({ lease, command }: Message<'command'>): Promise<CommandResult> {
+    const slot = this.#roster.slots.get(lease.stable_id);
+    if (!slot) return { kind: 'error', message: 'The device is no longer attached' };
+    let serving = this.#interactive.get(lease.id);
+    if (!serving) {
+      const hold = this.#holdings.add(lease, slot);
+      const letGo = (): void =>
+        void slot.turn(async () => {
+          this.#interactive.delete(lease.id);
+          this.#holdings.drop(hold);
+          void this.#report();
+        });
+      if (hold.signal.aborted) letGo();
+      else hold.signal.addEventListener('abort', letGo);
+      // A command may have been long on its way, so only a renewal says that its lease still stands.
+      serving = this.#report().then(() => new Interactive(hold, slot));
+      this.#interactive.set(lease.id, serving);
+    }
+    return (await serving).answer(command);
+  }
+}

@@ -1,0 +1,53 @@
+import type { AndroidDevice } from '#android';
+import { type Command, type CommandResult, DRIVE_LIMIT_MS, type StepRecord } from '#contracts';
+import { type Control, Engine, outcomeOf, withTimeLimit } from '#engine';
+import type { Hold } from './hold.ts';
+import type { Slot } from './slot.ts';
+
+/** Serves the commands of one interactive lease, one at a time. */
+export class Interactive {
+  readonly #hold: Hold;
+  readonly #slot: Slot;
+  /** Kept between commands, so that the first step of one settles after the last input of the other. */
+  #driving: { device: AndroidDevice; engine: Engine } | undefined;
+  #needsPreparing = true;
+
+  constructor(hold: Hold, slot: Slot) {
+    this.#hold = hold;
+    this.#slot = slot;
+  }
+
+  /** It never rejects. */
+  answer(command: Command): Promise<CommandResult> {
+    return withTimeLimit(this.#hold, DRIVE_LIMIT_MS, 'One call', (control) =>
+      this.#slot.turn(() => this.#perform(command, control)),
+    ).catch((error: unknown) => {
+      this.#needsPreparing = true;
+      return { kind: 'error', message: outcomeOf(error).reason };
+    });
+  }
+
+  async #perform(command: Command, control: Control): Promise<CommandResult> {
+    control.permit();
+    if (!this.#driving || this.#needsPreparing) {
+      const device = await this.#slot.prepare(this.#hold.grant.driver, control);
+      if (device !== this.#driving?.device) this.#driving = { device, engine: new Engine(device) };
+      this.#needsPreparing = false;
+    }
+    const { device, engine } = this.#driving;
+    if (command.kind === 'screen') return { kind: 'screen', screen: await engine.look(control.signal) };
+    if (command.kind === 'screenshot') {
+      const { jpeg } = await device.screenshot('fresh', control.signal);
+      return { kind: 'screenshot', jpeg: Buffer.from(jpeg).toString('base64') };
+    }
+
+    const steps: StepRecord[] = [];
+    const { verdict, reason } = await engine.run(
+      { steps: command.steps, start: 'keep' },
+      { control, values: command, screenshots: false, onStep: ({ record }) => steps.push(record) },
+    );
+    this.#needsPreparing = verdict === 'blocked';
+    const screen = verdict === 'blocked' ? null : await engine.look(control.signal).catch(() => null);
+    return { kind: 'steps', result: { verdict, reason, steps, screen } };
+  }
+}
