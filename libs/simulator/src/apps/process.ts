@@ -1,0 +1,34 @@
+import type { Field } from '../ui/field.ts';
+import type { Metrics, Window } from '../ui/view.ts';
+import type { Value } from './expression.ts';
+
+/** What the system offers a running app. */
+export interface AppHost {
+  /** The app's data on disk, which outlives its process. */
+  storage: Map<string, Value>;
+  newWindowId(): number;
+  /** The screen is different now, and keeps moving for this long. */
+  changed(animationMs?: number): void;
+  showKeyboard(shown: boolean): void;
+  toast(text: string): void;
+  crash(exception: string): void;
+  /** The last activity has closed. */
+  finish(): void;
+}
+
+/** A running app, as the window manager sees it. */
+export interface AppProcess {
+  readonly screen: string;
+  readonly focusedField?: Field;
+  /** True while the screen never stops sending accessibility events. */
+  readonly restless?: boolean;
+  /** Called once its first window is about to show. */
+  begin?(): void;
+  /** Bottom first. `keyboard` is the height in dp that the keyboard takes. */
+  windows(metrics: Metrics, keyboard: number): Window[];
+  /** Lets an app that follows a recording judge a tap itself. True if it hit the recorded target. */
+  judgeTap?(x: number, y: number): boolean;
+  key(keycode: number): void;
+  variables(): Record<string, Value>;
+  stop?(): void;
+}

@@ -1,0 +1,67 @@
+import type { Device } from '../../phone/device.ts';
+import { deliver, type Delivery } from '../../phone/inputs.ts';
+import { isTypable, keycodeOf, KEYCODES, META_CTRL, META_SHIFT } from '../../phone/keycodes.ts';
+import { touch } from '../../phone/touch.ts';
+import { fail, javaException, type Command } from '../command.ts';
+
+const SOURCES = ['touchscreen', 'keyboard', 'mouse', 'dpad', 'stylus', 'touchpad'];
+const MODIFIERS = new Map<number, number>([
+  [KEYCODES.CTRL_LEFT, META_CTRL],
+  [KEYCODES.CTRL_RIGHT, META_CTRL],
+  [KEYCODES.SHIFT_LEFT, META_SHIFT],
+]);
+
+type Injection = (delivery: Delivery) => void | Promise<void>;
+
+/** Returns what to inject, the exception that the arguments cause, or undefined for an unknown verb. */
+function plan(device: Device, verb: string, args: string[]): Injection | string | undefined {
+  const invalid = `IllegalArgumentException: Invalid arguments for command: ${verb}`;
+  const keycodes = args.filter((word) => !word.startsWith('-')).map(keycodeOf);
+  switch (verb) {
+    case 'tap':
+    case 'swipe': {
+      const [x = NaN, y = NaN, toX = NaN, toY = NaN, t = 300] = args.map(Number);
+      if (verb === 'tap')
+        return Number.isFinite(x + y) ? (delivery) => touch(device, delivery, [{ x, y, t: 0 }]) : invalid;
+      if (!Number.isFinite(x + y + toX + toY) || !Number.isInteger(t)) return invalid;
+      return (delivery) =>
+        touch(device, delivery, [
+          { x, y, t: 0 },
+          { x: toX, y: toY, t: t < 0 ? 300 : t },
+        ]);
+    }
+    case 'text': {
+      // Only the first argument is typed, and nothing can escape a %s.
+      const text = args[0]?.replaceAll('%s', ' ');
+      if (text === undefined) return invalid;
+      return isTypable(text)
+        ? (delivery) => device.keys.type(delivery, text)
+        : 'NullPointerException: Attempt to get length of null array';
+    }
+    case 'keyevent':
+      return keycodes.length > 0
+        ? (delivery) => keycodes.forEach((keycode) => device.keys.press(delivery, keycode))
+        : invalid;
+    case 'keycombination': {
+      if (device.apiLevel < 31) return undefined;
+      const meta = keycodes.reduce((state, keycode) => state | (MODIFIERS.get(keycode) ?? 0), 0);
+      return keycodes.length > 1
+        ? (delivery) => device.keys.press(delivery, keycodes.at(-1) ?? 0, meta)
+        : invalid;
+    }
+    default:
+      return undefined;
+  }
+}
+
+export const input: Command = async (call) => {
+  const { device } = call;
+  const [verb = '', ...args] = SOURCES.includes(call.args[0] ?? '') ? call.args.slice(1) : call.args;
+  const injection = plan(device, verb, args);
+  if (injection === undefined) return fail(call, `Unknown command: ${verb}`, 255);
+  if (typeof injection === 'string') return javaException(call, verb, injection);
+  // Once the command has started, a hang-up does not call the input back.
+  const operation = device.apiLevel >= 31 ? 'shellInput' : 'legacyShellInput';
+  await device.latency.during(operation, device.power, () => deliver(device, 'shell', injection));
+  return 0;
+};

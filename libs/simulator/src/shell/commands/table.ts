@@ -1,0 +1,65 @@
+import { fail, print, type Command } from '../command.ts';
+import { am, monkey } from './am.ts';
+import { dumpsys } from './dumpsys.ts';
+import { FILE_COMMANDS } from './files.ts';
+import { input } from './input.ts';
+import { log, logcat } from './logcat.ts';
+import { pm } from './pm.ts';
+import { screencap, uiautomator } from './screen.ts';
+import { getprop, pidof, ps, setprop, settings, sleep, wm } from './system.ts';
+import { TEXT_COMMANDS } from './text.ts';
+
+/** For grants that change nothing which a simulated app could notice. */
+const accept: Command = () => 0;
+
+const SERVICES = new Map(
+  Object.entries({
+    package: pm,
+    activity: am,
+    window: wm,
+    settings,
+    input,
+    appops: accept,
+    notification: accept,
+  }),
+);
+
+const cmd: Command = (call) => {
+  const [name = '', ...args] = call.args;
+  return SERVICES.get(name)?.({ ...call, args }) ?? fail(call, `cmd: Can't find service: ${name}`, 20);
+};
+
+const id: Command = (call) =>
+  print(call, call.args[0] === '-u' ? '2000' : 'uid=2000(shell) gid=2000(shell) groups=2000(shell)');
+
+export const COMMANDS = new Map<string, Command>(
+  Object.entries({
+    ...FILE_COMMANDS,
+    ...TEXT_COMMANDS,
+    am,
+    appops: accept,
+    cmd,
+    dumpsys,
+    getprop,
+    id,
+    input,
+    log,
+    logcat,
+    monkey,
+    pidof,
+    pm,
+    ps,
+    screencap,
+    setprop,
+    settings,
+    sleep,
+    uiautomator,
+    wm,
+    true: () => 0,
+    false: () => 1,
+    ':': () => 0,
+  }),
+);
+
+/** Commands whose own latency figure includes the shell's. */
+export const SELF_TIMED = new Set(['dumpsys', 'input', 'screencap', 'uiautomator']);

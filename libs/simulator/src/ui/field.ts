@@ -1,0 +1,93 @@
+export interface FieldRules {
+  input?: 'text' | 'email' | 'number' | 'password';
+  max_length?: number;
+  format?: string;
+}
+
+/** A field's ties to the app that shows it. */
+export interface FieldOwner {
+  read(): string;
+  write(value: string): void;
+  /** The caret moved. */
+  moved(): void;
+  submit(): void;
+}
+
+function applyFormat(text: string, format: string): string {
+  const digits = Array.from(text.replaceAll(/\D/g, ''));
+  let result = '';
+  for (const slot of format) {
+    if (digits.length === 0) break;
+    result += slot === '#' ? digits.shift() : slot;
+  }
+  return result;
+}
+
+/** An editable line of text, with its caret and its input filters. */
+export class Field {
+  readonly name: string;
+  readonly rules: FieldRules;
+  readonly #owner: FieldOwner;
+  #caret = Infinity;
+  #allSelected = false;
+
+  constructor(name: string, rules: FieldRules, owner: FieldOwner) {
+    this.name = name;
+    this.rules = rules;
+    this.#owner = owner;
+  }
+
+  get value(): string {
+    return this.#owner.read();
+  }
+
+  get shown(): string {
+    return this.rules.input === 'password' ? '•'.repeat(this.value.length) : this.value;
+  }
+
+  get caret(): number {
+    return Math.min(this.#caret, this.value.length);
+  }
+
+  moveTo(position: number): void {
+    this.#caret = Math.max(0, position);
+    this.#allSelected = false;
+    this.#owner.moved();
+  }
+
+  selectAll(): void {
+    this.#allSelected = true;
+  }
+
+  replace(text: string): void {
+    this.#allSelected = true;
+    this.type(text);
+  }
+
+  type(text: string): void {
+    this.#edit(this.caret, this.caret, this.rules.input === 'number' ? text.replaceAll(/\D/g, '') : text);
+  }
+
+  deleteBackward(): void {
+    const last = Array.from(this.value.slice(0, this.caret)).at(-1) ?? '';
+    this.#edit(this.caret - last.length, this.caret, '');
+  }
+
+  deleteForward(): void {
+    const [next = ''] = this.value.slice(this.caret);
+    this.#edit(this.caret, this.caret + next.length, '');
+  }
+
+  submit(): void {
+    this.#owner.submit();
+  }
+
+  #edit(start: number, end: number, text: string): void {
+    const { format, max_length: limit = Infinity } = this.rules;
+    const [head, tail] = this.#allSelected ? ['', ''] : [this.value.slice(0, start), this.value.slice(end)];
+    const typed = head + text.slice(0, Math.max(0, limit - head.length - tail.length));
+    this.#caret = (format ? applyFormat(typed, format) : typed).length;
+    this.#allSelected = false;
+    this.#owner.write(format ? applyFormat(typed + tail, format) : typed + tail);
+  }
+}
