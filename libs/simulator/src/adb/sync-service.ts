@@ -28,7 +28,7 @@ async function receive(files: Files, wire: ByteQueue, request: string): Promise<
       return [message('OKAY', [0])];
     }
     const chunk = id === 'DATA' && value <= LARGEST_CHUNK ? await wire.read(value) : undefined;
-    if (!chunk) throw new FileError('invalid data message');
+    if (!chunk) throw new FileError(value > LARGEST_CHUNK ? 'oversize data message' : 'invalid data message');
     chunks.push(chunk);
   }
 }

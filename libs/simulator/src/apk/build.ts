@@ -1,5 +1,5 @@
 import { zipSync } from 'fflate';
-import { launcherActivity, type App } from '../apps/schema.ts';
+import { launcherActivity, type App } from '../app/schema.ts';
 import { compileXml } from './binary-xml.ts';
 
 export const APP_ASSET = 'assets/tapfarm-app.json';

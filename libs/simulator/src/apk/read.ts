@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { unzipSync } from 'fflate';
 import { z } from 'zod';
-import { parseApp, type App } from '../apps/schema.ts';
+import { parseApp, type App } from '../app/schema.ts';
 import { APP_ASSET } from './build.ts';
 
 export interface ApkContent {

@@ -1,4 +1,4 @@
-import { scriptedAppSchema, type Element, type ScriptedApp } from '../apps/schema.ts';
+import { scriptedAppSchema, type Element, type ScriptedApp } from '../app/schema.ts';
 
 const entry = (text: string, subtitle: string, go: string, icon?: string): Element => ({
   type: 'item',

@@ -1,4 +1,4 @@
-import type { Action, Dialog, Element, Screen } from '../apps/schema.ts';
+import type { Action, Dialog, Element, Screen } from '../app/schema.ts';
 
 /** The shop from the cart onwards. `cart` maps a product's id to its quantity. */
 

@@ -1,4 +1,4 @@
-import { scriptedAppSchema, type Action, type Element, type ScriptedApp } from '../apps/schema.ts';
+import { scriptedAppSchema, type Action, type Element, type ScriptedApp } from '../app/schema.ts';
 import { checkoutScreens, COUNT, dollars, removeDialog } from './shop-checkout.ts';
 import { products } from './shop-products.ts';
 

@@ -1,7 +1,7 @@
-import { CapturedProcess } from '../apps/captured-process.ts';
-import type { AppHost, AppProcess } from '../apps/process.ts';
-import { launcherActivity, type App } from '../apps/schema.ts';
-import { ScriptedProcess } from '../apps/scripted-process.ts';
+import { CapturedProcess } from '../app/captured-process.ts';
+import type { AppHost, AppProcess } from '../app/process.ts';
+import { launcherActivity, type App } from '../app/schema.ts';
+import { ScriptedProcess } from '../app/scripted-process.ts';
 import type { Device } from './device.ts';
 import { pause } from './latency.ts';
 import type { Package } from './packages.ts';

@@ -1,6 +1,6 @@
 import { EventEmitter, setMaxListeners } from 'node:events';
 import type { Duplex } from 'node:stream';
-import type { App } from '../apps/schema.ts';
+import type { App } from '../app/schema.ts';
 import { Automator } from '../automator/automator.ts';
 import { LAUNCHER, SYSTEM_UI } from '../ui/system-ui.ts';
 import { Accessibility } from './accessibility.ts';

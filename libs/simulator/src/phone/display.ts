@@ -1,4 +1,4 @@
-import type { App } from '../apps/schema.ts';
+import type { App } from '../app/schema.ts';
 import type { Field } from '../ui/field.ts';
 import { Keyboard, keyboardHeight } from '../ui/keyboard.ts';
 import { dialogView, type DialogContent } from '../ui/page.ts';

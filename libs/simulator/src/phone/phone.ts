@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
-import type { Value } from '../apps/expression.ts';
-import type { App } from '../apps/schema.ts';
-import { Variables } from '../apps/variables.ts';
+import type { Value } from '../app/expression.ts';
+import type { App } from '../app/schema.ts';
+import { Variables } from '../app/variables.ts';
 import { settingsApp } from '../builtin/settings.ts';
 import { shopApp } from '../builtin/shop.ts';
 import { screenshot } from '../render/screenshot.ts';

@@ -1,5 +1,5 @@
-import { interpolate, type Scope, type Value } from '../apps/expression.ts';
-import type { Action, Leaf } from '../apps/schema.ts';
+import { interpolate, type Scope, type Value } from '../app/expression.ts';
+import type { Action, Leaf } from '../app/schema.ts';
 import type { Field } from './field.ts';
 import type { Theme } from './theme.ts';
 

@@ -1,5 +1,5 @@
-import { asList, evaluate, withNames } from '../apps/expression.ts';
-import type { Element, Group } from '../apps/schema.ts';
+import { asList, evaluate, withNames } from '../app/expression.ts';
+import type { Element, Group } from '../app/schema.ts';
 import { fill, MARGIN, type LayoutContext } from './layout-context.ts';
 import { box, rect } from './shapes.ts';
 import type { View } from './view.ts';

@@ -1,4 +1,4 @@
-import { asText, lookUp } from '../apps/expression.ts';
+import { asText, lookUp } from '../app/expression.ts';
 import { fill, MARGIN, type LayoutContext, type Widget } from './layout-context.ts';
 import { border, box, iconIn, labelView, rect } from './shapes.ts';
 import { mix, type Theme } from './theme.ts';

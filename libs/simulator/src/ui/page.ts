@@ -1,4 +1,4 @@
-import type { Element, Screen } from '../apps/schema.ts';
+import type { Element, Screen } from '../app/schema.ts';
 import { textWidth } from '../render/font.ts';
 import { fill, MARGIN, type LayoutContext } from './layout-context.ts';
 import { column, row } from './layout.ts';

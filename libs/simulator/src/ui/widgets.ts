@@ -1,5 +1,5 @@
-import { evaluate } from '../apps/expression.ts';
-import type { Leaf } from '../apps/schema.ts';
+import { evaluate } from '../app/expression.ts';
+import type { Leaf } from '../app/schema.ts';
 import { textWidth } from '../render/font.ts';
 import { fill, MARGIN, type LayoutContext, type Widget } from './layout-context.ts';
 import { itemView, pictureView, toggleView } from './list-rows.ts';

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Adb } from '@devicefarmer/adbkit';
 import { SERVER_APK_PATH, TEST_APK_PATH } from 'appium-uiautomator2-server';
 import { Parser } from 'htmlparser2';
-import { Phone, serveAdbServer, type PhoneOptions } from '../index.ts';
+import { Phone, serveAdbServer, type PhoneOptions } from '../src/index.ts';
 
 export const SHOP = 'com.example.shop';
 export const INSTRUMENT =
@@ -33,7 +33,9 @@ export async function eventually<Result>(probe: () => Result | Promise<Result>) 
 }
 
 const open: (() => Promise<void>)[] = [];
-export const closeBenches = async () => void (await Promise.all(open.splice(0).map((close) => close())));
+export async function closeBenches() {
+  await Promise.all(open.splice(0).map((close) => close()));
+}
 
 /** A phone, reached as a driver reaches it: through adbkit. */
 export async function bench(options: Partial<PhoneOptions> = {}) {
