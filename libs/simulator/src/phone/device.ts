@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { EventEmitter, setMaxListeners } from 'node:events';
 import type { Duplex } from 'node:stream';
 import type { App } from '../app/schema.ts';
@@ -90,6 +91,7 @@ export class Device extends EventEmitter<DeviceEvents> {
       'android_id',
       Buffer.from(this.property('ro.serialno')).toString('hex').slice(-16),
     );
+    this.files.writeAsSystem('/proc/sys/kernel/random/boot_id', Buffer.from(`${randomUUID()}\n`));
     this.display = new Display(this, setup.panel);
     this.packages = new Packages(this, setup.apps);
     this.log.write('events', 'I', 'boot_progress_enable_screen', '9120');

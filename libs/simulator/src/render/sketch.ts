@@ -21,13 +21,15 @@ export function sketch(node: Node, isRoot: boolean, scale: number): Shape[] {
     const mark = rect(4, area.height / 2 - 9, 18, 18);
     shapes.push(captured.checked === 'true' ? box(mark, theme.primary, 5) : border(mark, theme.muted, 5, 2));
   }
-  if (className.includes('Image')) {
+  // Private-use characters belong to the app's own icon font.
+  const isGlyph = /^\p{Co}+$/u.test(text ?? '');
+  if (isGlyph || className.includes('Image')) {
     const side = Math.min(area.width, area.height);
     shapes.push(
       side > 72 ? box(area, theme.container, 8) : iconIn(area, 'circle', Math.min(side, 24), theme.outline),
     );
   }
-  if (!text) return shapes;
+  if (!text || isGlyph) return shapes;
   const left = isToggle ? 28 : 0;
   const size = Math.min(14, area.height * 0.72);
   const lineHeight = size * 1.2;

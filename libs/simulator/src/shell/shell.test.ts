@@ -183,6 +183,8 @@ test.each([
   ['logcat -d -s flutter', ''],
   ['mkdir -p -- /data/local/tmp', ''],
   ['pm list features', 'feature:android.hardware.touchscreen'],
+  [`cmd package query-activities --brief ${SHOP}`, `    ${SHOP}/.MainActivity\n`],
+  ["grep -cE '^[0-9a-f-]{36}$' /proc/sys/kernel/random/boot_id", '1\n'],
   ['ps --help', 'usage: ps'],
   ['wm density', 'Physical density: 420'],
 ])('answers what other tools ask: %s', async (line, out) => {

@@ -3,6 +3,8 @@ import { pause } from '../../phone/latency.ts';
 import { fail, javaException, print, readOptions, withVerbs, type Call, type Command } from '../command.ts';
 import { INTENT_OPTIONS, resolveIntent } from './am.ts';
 
+const MATCH = 'priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=false';
+
 const operandsOf = (call: Call): string[] => readOptions(call.args, { '--user': 1 }).operands;
 
 const install: Command = async (call) => {
@@ -91,6 +93,16 @@ export const pm: Command = withVerbs({
       : print(call, 'Failure [DELETE_FAILED_INTERNAL_ERROR]', 1),
   clear: (call) =>
     call.device.packages.clear(operandsOf(call)[0] ?? '') ? print(call, 'Success') : fail(call, 'Failed'),
+  'query-activities'(call) {
+    const { owner, activity } = resolveIntent(call.device, readOptions(call.args, INTENT_OPTIONS));
+    if (!owner || !activity) return print(call, 'No activities found');
+    return print(call, [
+      '1 activities found:',
+      '  Activity #0:',
+      `    ${MATCH}`,
+      `    ${shortComponent(owner.name, activity)}`,
+    ]);
+  },
   'resolve-activity'(call) {
     const options = readOptions(call.args, INTENT_OPTIONS);
     const { owner, activity } = resolveIntent(call.device, options);
@@ -100,9 +112,6 @@ export const pm: Command = withVerbs({
     const details = options.has('--brief')
       ? [component]
       : ['ActivityInfo:', `  name=${activity}`, `  packageName=${owner.name}`];
-    return print(call, [
-      'priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=false',
-      ...details,
-    ]);
+    return print(call, [MATCH, ...details]);
   },
 });
