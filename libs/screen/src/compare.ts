@@ -36,7 +36,8 @@ export function sameField(a: Element, b: Element): boolean {
 export function sameContent(before: Screen, after: Screen): boolean {
   const [was, is] = [focusedField(before), focusedField(after)];
   const focusMoved = is !== undefined && (was === undefined || !sameField(was, is));
-  return !focusMoved && alike(before, after, saysTheSame);
+  const newToast = after.toasts.some((toast) => !before.toasts.includes(toast));
+  return !focusMoved && !newToast && alike(before, after, saysTheSame);
 }
 
 /** Whether nothing in the app has moved. Text may differ, as a clock's does. */

@@ -14,12 +14,15 @@ function seen(screen: Screen, target: Target, inPart = false) {
   return 'value' in found || found.why();
 }
 
-const row = (top: number, name: string, ...more: string[]) => node([0, top, 1000, top + 200], { clickable: true }, label(top + 20, name), ...more);
+const row = (top: number, name: string, ...more: string[]) =>
+  node([0, top, 1000, top + 200], { clickable: true }, label(top + 20, name), ...more);
 const add = (top: number) => node([800, top + 60, 960, top + 140], { text: 'Add', clickable: true });
 
 describe('text', () => {
   test('must match whole, and a miss lists what was near', () => {
-    expect(seen(screenOf(page(label(100, 'Disconnected'))), 'Connected')).toMatch(/Near matches: "Disconnected"/);
+    expect(seen(screenOf(page(label(100, 'Disconnected'))), 'Connected')).toMatch(
+      /Near matches: "Disconnected"/,
+    );
     expect(seen(screenOf(page(label(100, 'Disconnected'))), 'Connected', true)).toBe(true);
   });
 
@@ -50,7 +53,10 @@ describe('text', () => {
   test('in the keyboard and the bars counts only when they are named', () => {
     const screen = screenOf(statusBar, keyboard, page());
     expect([seen(screen, 'Done'), seen(screen, '12:00')]).not.toContain(true);
-    expect([seen(screen, { desc: 'Done', window: 'keyboard' }), seen(screen, { text: '12:00', window: 'system' })]).toEqual([true, true]);
+    expect([
+      seen(screen, { desc: 'Done', window: 'keyboard' }),
+      seen(screen, { text: '12:00', window: 'system' }),
+    ]).toEqual([true, true]);
   });
 });
 
@@ -62,16 +68,25 @@ describe('a tap is refused', () => {
   });
 
   test('when two rows of a classic list match, though only the list is clickable', () => {
-    const list = node([0, 0, 1000, 900], { class: 'android.widget.ListView', clickable: true }, label(100, 'Item'), label(300, 'Item'));
+    const list = node(
+      [0, 0, 1000, 900],
+      { class: 'android.widget.ListView', clickable: true },
+      label(100, 'Item'),
+      label(300, 'Item'),
+    );
     expect(tapPoint(screenOf(page(list)), 'Item')).toMatch(/2 elements match/);
   });
 
   test('when its rival is under the keyboard', () => {
-    expect(tapPoint(screenOf(keyboard, page(button(100, 'Add'), button(1500, 'Add'))), 'Add')).toMatch(/2 elements match/);
+    expect(tapPoint(screenOf(keyboard, page(button(100, 'Add'), button(1500, 'Add'))), 'Add')).toMatch(
+      /2 elements match/,
+    );
   });
 
   test('under the keyboard, though a heading says the same', () => {
-    expect(tapPoint(screenOf(keyboard, page(label(100, 'Sign in'), button(1500, 'Sign in'))), 'Sign in')).toMatch(/covered by the keyboard/);
+    expect(
+      tapPoint(screenOf(keyboard, page(label(100, 'Sign in'), button(1500, 'Sign in'))), 'Sign in'),
+    ).toMatch(/covered by the keyboard/);
   });
 
   test('under a later clickable', () => {
@@ -92,11 +107,15 @@ describe('a tap is refused', () => {
 
 describe('a tap goes', () => {
   test('to the button, not the heading with the same words', () => {
-    expect(tapPoint(screenOf(page(label(100, 'Sign in'), button(900, 'Sign in'))), 'Sign in')).toEqual([250, 930]);
+    expect(tapPoint(screenOf(page(label(100, 'Sign in'), button(900, 'Sign in'))), 'Sign in')).toEqual([
+      250, 930,
+    ]);
   });
 
   test('to matches under one clickable ancestor, as one target', () => {
-    expect(tapPoint(screenOf(page(row(100, 'Cart', label(200, '', { 'content-desc': 'Cart' })))), 'Cart')).toEqual([250, 150]);
+    expect(
+      tapPoint(screenOf(page(row(100, 'Cart', label(200, '', { 'content-desc': 'Cart' })))), 'Cart'),
+    ).toEqual([250, 150]);
   });
 
   test('to the one in an open drawer, not the one beneath it', () => {
@@ -106,7 +125,9 @@ describe('a tap goes', () => {
 
   test('by drawing order, where the tree gives it', () => {
     const behind = node([0, 0, 1000, 2000], { clickable: true, text: 'Map', 'drawing-order': 1 });
-    expect(tapPoint(screenOf(page(button(100, 'Back', { 'drawing-order': 2 }), behind)), 'Back')).toEqual([250, 130]);
+    expect(tapPoint(screenOf(page(button(100, 'Back', { 'drawing-order': 2 }), behind)), 'Back')).toEqual([
+      250, 130,
+    ]);
   });
 
   test('to a row, past a button in its middle', () => {
@@ -122,18 +143,33 @@ describe('a tap goes', () => {
     { text: 'Add', below: { text: 'Add', index: 0 } },
     { text: 'Add', above: 'Green' },
   ])('to the second row for %j', (target) => {
-    const screen = screenOf(page(row(100, 'Red', add(100)), row(300, 'Blue', add(300)), row(500, 'Green', add(500))));
+    const screen = screenOf(
+      page(row(100, 'Red', add(100)), row(300, 'Blue', add(300)), row(500, 'Green', add(500))),
+    );
     expect(tapPoint(screen, target)).toEqual([880, 400]);
   });
 
   test('only ever inside its target and outside what covers it', () => {
-    const box = fc.tuple(fc.nat(800), fc.nat(1800), fc.integer({ min: 1, max: 900 }), fc.integer({ min: 1, max: 900 }));
-    const bounds = box.map(([x, y, width, height]): [number, number, number, number] => [x, y, x + width, y + height]);
+    const box = fc.tuple(
+      fc.nat(800),
+      fc.nat(1800),
+      fc.integer({ min: 1, max: 900 }),
+      fc.integer({ min: 1, max: 900 }),
+    );
+    const bounds = box.map(([x, y, width, height]): [number, number, number, number] => [
+      x,
+      y,
+      x + width,
+      y + height,
+    ]);
     let tapped = 0;
     fc.assert(
       fc.property(bounds, fc.array(bounds, { maxLength: 6 }), (target, covers) => {
         const others = covers.map((cover) => node(cover, { clickable: true, text: 'Other' }));
-        const point = tapPoint(screenOf(page(node(target, { clickable: true, text: 'Go' }), ...others)), 'Go');
+        const point = tapPoint(
+          screenOf(page(node(target, { clickable: true, text: 'Go' }), ...others)),
+          'Go',
+        );
         if (typeof point === 'string') return true;
         tapped++;
         return holds(target, point) && !covers.some((cover) => holds(cover, point));

@@ -32,13 +32,21 @@ describe('parsing a tree', () => {
   });
 
   test('sees only what lies inside every scrolling ancestor', () => {
-    const web = node([0, 0, 1000, 500], { class: 'android.webkit.WebView' }, label(100, 'Top'), label(900, 'Below the fold'));
+    const web = node(
+      [0, 0, 1000, 500],
+      { class: 'android.webkit.WebView' },
+      label(100, 'Top'),
+      label(900, 'Below the fold'),
+    );
     expect(labelsOn(screenOf(page(web)))).toEqual(['Top']);
   });
 
   test('turns the display with the rotation', () => {
     const xml = xmlOf(page()).replace('rotation="0"', 'rotation="1"');
-    expect(parseScreen(xml, { display: { width: 1000, height: 2000 } })).toMatchObject({ width: 2000, height: 1000 });
+    expect(parseScreen(xml, { display: { width: 1000, height: 2000 } })).toMatchObject({
+      width: 2000,
+      height: 1000,
+    });
   });
 
   test('gives back any text that was written into it', () => {
@@ -53,7 +61,8 @@ describe('parsing a tree', () => {
 
   test('refuses a tree that is cut short at any point', () => {
     const xml = xmlOf(page(button(100, 'a > b'), node([0, 0, 9, 9], {}, label(0, "it's"))));
-    for (let length = 0; length < xml.length; length++) expect(() => parseScreen(xml.slice(0, length))).toThrow(TreeError);
+    for (let length = 0; length < xml.length; length++)
+      expect(() => parseScreen(xml.slice(0, length))).toThrow(TreeError);
   });
 
   test('refuses nesting that no device produces', () => {
@@ -62,7 +71,9 @@ describe('parsing a tree', () => {
 });
 
 test('rewriting labels leaves the shape of the tree alone', () => {
-  const xml = rewriteLabels(xmlOf(page(label(100, 'PIN 1000 & "more"'))), (text) => text.replace('1000', '<hidden>'));
+  const xml = rewriteLabels(xmlOf(page(label(100, 'PIN 1000 & "more"'))), (text) =>
+    text.replace('1000', '<hidden>'),
+  );
   expect(parseScreen(xml)).toMatchObject({ width: 1000 });
   expect(labelsOn(parseScreen(xml))).toEqual(['PIN <hidden> & "more"']);
 });

@@ -1,0 +1,37 @@
+import { once } from 'node:events';
+import { describe, expect, test } from '@jest/globals';
+import { Redis } from 'ioredis';
+import { WebSocket } from 'ws';
+import { AGENT_LINK_PATH } from '#contracts';
+import { describeFarm } from './support/farm-behaviour.ts';
+import { startFleet } from './support/farm.ts';
+import { fleetAvailable } from './support/fleet-services.ts';
+
+(fleetAvailable ? describe : describe.skip)('a fleet on PostgreSQL, Redis and MinIO', () => {
+  describeFarm(startFleet, (farm) => {
+    test("a host's Redis user reaches its own queue and nothing else", async () => {
+      const { token } = await farm().client.addHost('rack-2');
+      const link = new WebSocket(farm().url + AGENT_LINK_PATH, {
+        headers: { authorization: `Bearer ${token}` },
+      });
+      const welcome = JSON.parse(String((await once(link, 'message'))[0]));
+      const other = (await farm().client.hosts()).hosts.find(({ name }) => name === 'rack-1')!;
+      const redis = new Redis(welcome.redis_url);
+      try {
+        expect(await redis.llen(`tapfarm:host-${welcome.host_id}:wait`)).toBe(0);
+        await expect(redis.llen(`tapfarm:host-${other.id}:wait`)).rejects.toThrow('NOPERM');
+        await expect(redis.subscribe('tapfarm:bus')).rejects.toThrow('NOPERM');
+      } finally {
+        redis.disconnect();
+        link.terminate();
+      }
+    });
+
+    test("revoking a host's token stops its device agent", async () => {
+      const { tokens } = await farm().client.tokens();
+      await farm().client.revokeToken(tokens.find(({ name }) => name === 'host rack-1')!.id);
+      expect(await farm().process.exited).toBe(3);
+      expect(farm().process.stderr).toContain('revoked');
+    });
+  });
+});

@@ -1,0 +1,89 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, beforeEach, describe, expect, test } from '@jest/globals';
+import { Phone } from '#simulator';
+import { SHOP } from './support/farm.ts';
+import { attach, freePort } from './support/phones.ts';
+import { EXAMPLES, Sandbox } from './support/sandbox.ts';
+
+let sandbox: Sandbox;
+beforeEach(() => void (sandbox = new Sandbox()));
+afterEach(() => sandbox.close());
+
+describe('tapfarm run --local', () => {
+  test('passes the examples on "tapfarm simulate", with no adb and no farm, and keeps the evidence', async () => {
+    const [, port] = await sandbox
+      .start(['simulate', '--latency', 'none'])
+      .prints(/ANDROID_ADB_SERVER_PORT=(\d+)/);
+    const env = { ANDROID_ADB_SERVER_PORT: port, PATH: '' };
+    const { code, counts, tasks } = await sandbox.json(
+      ['run', '--local', EXAMPLES, '--evidence', '证据'],
+      env,
+    );
+    expect([code, counts.passed]).toEqual([0, 4]);
+    expect(readdirSync(tasks[0].evidence)).toHaveLength(32);
+    expect(readFileSync(join(tasks[0].evidence, 'step-016.xml'), 'utf8')).toContain('Order placed');
+  });
+
+  test('refuses bad input before it touches a device', async () => {
+    const phone = new Phone({ serial: 'a' });
+    await attach(sandbox, [phone]);
+    const good = sandbox.write('good.yaml', '- key: home');
+    const refusals = [
+      [[good, sandbox.write('bad.yaml', '- key: home\n- tpa: A')], /bad\.yaml:2:3: .*Did you mean "tap"\?/],
+      [[sandbox.write('var.yaml', '- key: home\n- input: ${WHO}')], /var\.yaml:2:3: .*--var WHO=VALUE/],
+      [[good, '--apk', good], /not an APK/],
+      [[good, '--driver', 'appium'], /server, shell/],
+    ] as const;
+    for (const [args, message] of refusals) {
+      expect(await sandbox.run(['run', '--local', ...args])).toMatchObject({
+        code: 2,
+        stderr: expect.stringMatching(message),
+      });
+    }
+    expect(phone.commands).toEqual([]);
+  });
+
+  test('does not guess between two devices, and does not share one with another run', async () => {
+    const [serial] = await attach(sandbox, [new Phone({ serial: 'a' }), new Phone({ serial: 'b' })]);
+    const run = [
+      'run',
+      '--local',
+      '--evidence',
+      '.',
+      sandbox.write('long.yaml', `- launch: ${SHOP}\n- sleep: 600000`),
+    ];
+    expect(await sandbox.run(run)).toMatchObject({ code: 2, stderr: expect.stringContaining('--device') });
+    await sandbox.start([...run, '--device', serial!]).prints(/1 launch/);
+    expect(await sandbox.run([...run, '--device', serial!])).toMatchObject({
+      code: 3,
+      stdout: expect.stringContaining('Another Tapfarm process'),
+    });
+  });
+});
+
+test('with no adb and no farm, each command says what to do', async () => {
+  const env = { PATH: '', ANDROID_ADB_SERVER_PORT: String(await freePort()) };
+  expect(await sandbox.run(['run', EXAMPLES], env)).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining('tapfarm up'),
+  });
+  expect(await sandbox.run(['devices'], env)).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining('platform tools'),
+  });
+  expect((await sandbox.json(['doctor'], env)).findings).toContainEqual(
+    expect.objectContaining({ about: 'adb', state: 'note' }),
+  );
+});
+
+test('doctor names a device that adb cannot reach', async () => {
+  const phone = new Phone({ serial: 'locked' });
+  const [serial] = await attach(sandbox, [phone]);
+  phone.inject({ kind: 'offline' });
+  const { code, findings } = await sandbox.json(['doctor']);
+  expect([code, findings]).toEqual([
+    3,
+    expect.arrayContaining([expect.objectContaining({ about: serial, state: 'problem' })]),
+  ]);
+});

@@ -1,0 +1,20 @@
+import { chromium } from 'playwright-core';
+import { findProgram } from './programs.ts';
+import type { Sandbox } from './sandbox.ts';
+
+export const browserPath =
+  process.env.TAPFARM_TEST_BROWSER ?? findProgram('chromium', 'chromium-browser', 'google-chrome');
+
+/** A page in a real Chromium, and a list of whatever goes wrong in it. */
+export async function openPage(sandbox: Sandbox) {
+  const browser = await chromium.launch({
+    executablePath: browserPath,
+    args: ['--disable-gpu', '--disable-quic'],
+  });
+  sandbox.defer(() => browser.close());
+  const page = await browser.newPage();
+  page.setDefaultTimeout(60_000);
+  const errors: string[] = [];
+  page.on('pageerror', ({ message }) => errors.push(message));
+  return { page, errors };
+}

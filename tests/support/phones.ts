@@ -1,0 +1,66 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { type AddressInfo, connect, createServer } from 'node:net';
+import { promisify } from 'node:util';
+import { type Phone, serveAdbd, serveAdbServer } from '#simulator';
+import { findProgram } from './programs.ts';
+import type { Sandbox } from './sandbox.ts';
+import { until } from './until.ts';
+
+const adb = findProgram('adb');
+
+export async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await promisify(server.close.bind(server))();
+  return port;
+}
+
+function listens(port: number) {
+  const socket = connect(port, '127.0.0.1');
+  return once(socket, 'connect')
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => socket.destroy());
+}
+
+/**
+ * Attaches phones to a private adb server, which the sandbox's commands then use. It is the real one
+ * wherever adb is installed. Gives each phone's serial.
+ */
+export async function attach(sandbox: Sandbox, phones: Phone[]) {
+  for (const phone of phones) sandbox.defer(() => phone.close());
+  if (!adb) {
+    const server = await serveAdbServer(phones);
+    sandbox.defer(() => server.close());
+    sandbox.env.ANDROID_ADB_SERVER_PORT = String(server.port);
+    return phones.map(({ serial }) => serial);
+  }
+
+  const port = await freePort();
+  // This server must find neither the developer's emulators nor their phones.
+  Object.assign(sandbox.env, {
+    ANDROID_ADB_SERVER_PORT: String(port),
+    ADB_LOCAL_TRANSPORT_MAX_PORT: '0',
+    ADB_EMU: '0',
+    ADB_USB: '0',
+    ADB_MDNS: '0',
+  });
+  const server = spawn(adb, ['nodaemon', 'server'], { env: sandbox.env, stdio: 'ignore' });
+  const exited = once(server, 'exit');
+  sandbox.defer(() => (server.kill('SIGKILL'), exited));
+  await until('the adb server', () => listens(port));
+  return Promise.all(
+    phones.map(async (phone) => {
+      const adbd = await serveAdbd(phone);
+      sandbox.defer(() => adbd.close());
+      const serial = `127.0.0.1:${adbd.port}`;
+      await promisify(execFile)(adb, ['connect', serial], { env: sandbox.env });
+      await promisify(execFile)(adb, ['-s', serial, 'wait-for-device'], { env: sandbox.env });
+      return serial;
+    }),
+  );
+}

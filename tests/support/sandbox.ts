@@ -1,0 +1,95 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { until } from './until.ts';
+
+export const ROOT = join(import.meta.dirname, '../..');
+export const EXAMPLES = join(ROOT, 'examples');
+
+type Env = Record<string, string | undefined>;
+
+/** A `tapfarm` command that has been started. */
+export class Running {
+  stdout = '';
+  stderr = '';
+  readonly child: ChildProcess;
+  readonly exited: Promise<number | null>;
+
+  constructor(child: ChildProcess) {
+    this.child = child;
+    child.stdout?.setEncoding('utf8').on('data', (text) => (this.stdout += text));
+    child.stderr?.setEncoding('utf8').on('data', (text) => (this.stderr += text));
+    // "close" waits for every process that shares the output, so it also shows that none was left behind.
+    this.exited = once(child, 'close').then(([code]) => code);
+  }
+
+  prints(pattern: RegExp) {
+    return until(`the output ${pattern}`, () => {
+      const found = pattern.exec(this.stdout + this.stderr);
+      if (!found && this.child.exitCode !== null)
+        throw new Error(`It ended early:\n${this.stdout}${this.stderr}`);
+      return found;
+    });
+  }
+
+  stop(signal: NodeJS.Signals = 'SIGTERM') {
+    this.child.kill(signal);
+    return this.exited;
+  }
+}
+
+/** A user of their own: a home folder with an awkward name, and none of this machine's settings. */
+export class Sandbox {
+  readonly home = mkdtempSync(join(tmpdir(), 'tapfarm 测试 '));
+  readonly env: Env;
+  bin = join(ROOT, 'tools/launcher/tapfarm.js');
+  readonly #cleanups: (() => unknown)[] = [];
+
+  constructor() {
+    const theirs = /^(?:TAPFARM_|ANDROID_|XDG_|S3_|DATABASE_URL|REDIS_URL|FORCE_COLOR)/;
+    const kept = Object.entries(process.env).filter(([name]) => !theirs.test(name));
+    const homes = ['HOME', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA'].map((name) => [name, this.home]);
+    this.env = { ...Object.fromEntries([...kept, ...homes]), NO_COLOR: '1' };
+  }
+
+  defer(cleanup: () => unknown) {
+    this.#cleanups.unshift(cleanup);
+  }
+
+  write(name: string, content: string | object) {
+    const path = join(this.home, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(
+      path,
+      typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content),
+    );
+    return path;
+  }
+
+  start(args: string[], env: Env = {}) {
+    const running = new Running(
+      spawn(process.execPath, [this.bin, ...args], { cwd: this.home, env: { ...this.env, ...env } }),
+    );
+    this.defer(() => running.stop());
+    return running;
+  }
+
+  async run(args: string[], env: Env = {}, stdin = '') {
+    const running = this.start(args, env);
+    running.child.stdin?.end(stdin);
+    const code = await running.exited;
+    return { code, stdout: running.stdout, stderr: running.stderr };
+  }
+
+  async json(args: string[], env: Env = {}) {
+    const { code, stdout } = await this.run([...args, '--json'], env);
+    return { code, ...JSON.parse(stdout) };
+  }
+
+  async close() {
+    for (const cleanup of this.#cleanups) await cleanup();
+    rmSync(this.home, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

@@ -1,0 +1,67 @@
+import { AdbServer, AndroidDevice, DeviceScanner } from '#android';
+import type { Case, DriverName, Step, Values } from '#contracts';
+import { Engine, type StepResult } from '#engine';
+import { parseApp, Phone, type PhoneOptions, serveAdbServer } from '#simulator';
+
+export const APP = 'com.example.app';
+
+/** An app that starts on its first screen. */
+export function app(screens: Record<string, object>, more: object = {}) {
+  return parseApp({ package: APP, label: 'App', start: Object.keys(screens)[0], screens, ...more });
+}
+
+export const text = (words: string, more: object = {}) => ({ type: 'text', text: words, ...more });
+export const button = (words: string, onTap: object = {}, more: object = {}) => ({
+  type: 'button',
+  text: words,
+  on_tap: [onTap],
+  ...more,
+});
+
+/** One simulated phone, and the engine on it through a real driver. */
+export async function workbench(options: Partial<PhoneOptions> = {}, driver: DriverName = 'server') {
+  const phone = new Phone({ serial: 'bench', ...options });
+  const listener = await serveAdbServer([phone]);
+  const server = new AdbServer({ port: listener.port });
+  const [facts] = await new DeviceScanner(server).scan();
+  const device = new AndroidDevice(server, facts!, driver);
+  const stop = new AbortController();
+  const control = { signal: stop.signal, permit: () => stop.signal.throwIfAborted() };
+  await device.prepare(control);
+
+  return {
+    phone,
+    device,
+    stop,
+    taps: () =>
+      phone.inputs.filter(({ kind }) => kind === 'tap').map(({ screen, label }) => `${screen}:${label}`),
+    async run(steps: Step[], more: Partial<Case> = {}, values: Values = { variables: {}, secrets: {} }) {
+      const results: StepResult[] = [];
+      const outcome = await new Engine(device).run(
+        { steps, ...more },
+        { control, values, onStep: (result) => results.push(result) },
+      );
+      const records = results.map(({ record }) => record);
+      return { ...outcome, results, records, receipts: records.map(({ receipt }) => receipt) };
+    },
+    async close() {
+      await device.close();
+      await listener.close();
+      phone.close();
+    },
+  };
+}
+
+type Workbench = Awaited<ReturnType<typeof workbench>>;
+
+/** A test body with a workbench of its own. */
+export function onPhone(
+  options: Partial<PhoneOptions>,
+  body: (bench: Workbench) => Promise<void>,
+  driver?: DriverName,
+) {
+  return async () => {
+    const bench = await workbench(options, driver);
+    await body(bench).finally(() => bench.close());
+  };
+}
