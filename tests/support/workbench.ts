@@ -35,7 +35,7 @@ export async function workbench(options: Partial<PhoneOptions> = {}, driver: Dri
     stop,
     taps: () =>
       phone.inputs.filter(({ kind }) => kind === 'tap').map(({ screen, label }) => `${screen}:${label}`),
-    async run(steps: Step[], more: Partial<Case> = {}, values: Values = { variables: {}, secrets: {} }) {
+    run: async (steps: Step[], more: Partial<Case> = {}, values: Values = { variables: {}, secrets: {} }) => {
       const results: StepResult[] = [];
       const outcome = await new Engine(device).run(
         { steps, ...more },

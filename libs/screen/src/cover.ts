@@ -33,9 +33,16 @@ export function coversOf(screen: Screen, element: Element): Cover[] {
   return covers;
 }
 
+/**
+ * Without `drawing-order` this is an estimate, since Android lists siblings by where they start. Where that
+ * explains their order it says nothing of depth, and the smaller is taken to lie on the larger, as a drawer does.
+ */
 function drawnAfter(a: Element, b: Element): boolean {
   if (a.drawingOrder !== b.drawingOrder) return a.drawingOrder > b.drawingOrder;
-  return a.index > b.index;
+  const [first, second] = a.index < b.index ? [a.bounds, b.bounds] : [b.bounds, a.bounds];
+  const listedByPlace = (second[1] - first[1] || second[0] - first[0]) > 0;
+  const secondOnTop = !listedByPlace || areaOf(second) <= areaOf(first);
+  return a !== b && secondOnTop === a.index > b.index;
 }
 
 /** The outermost clickable elements at or under `node` that reach into `area`. */

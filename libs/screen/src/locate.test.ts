@@ -123,6 +123,13 @@ describe('a tap goes', () => {
     expect(tapPoint(screenOf(page(button(100, 'Settings'), drawer)), 'Settings')).toEqual([250, 930]);
   });
 
+  test('to a drawer that is listed before the page, because it starts higher', () => {
+    const drawer = node([0, 0, 600, 2000], {}, button(900, 'Settings'));
+    expect(
+      tapPoint(screenOf(page(drawer, node([0, 60, 1000, 2000], { clickable: true }))), 'Settings'),
+    ).toEqual([250, 930]);
+  });
+
   test('by drawing order, where the tree gives it', () => {
     const behind = node([0, 0, 1000, 2000], { clickable: true, text: 'Map', 'drawing-order': 1 });
     expect(tapPoint(screenOf(page(button(100, 'Back', { 'drawing-order': 2 }), behind)), 'Back')).toEqual([
@@ -149,7 +156,7 @@ describe('a tap goes', () => {
     expect(tapPoint(screen, target)).toEqual([880, 400]);
   });
 
-  test('only ever inside its target and outside what covers it', () => {
+  test('only ever inside its target and outside what covers it', async () => {
     const box = fc.tuple(
       fc.nat(800),
       fc.nat(1800),
@@ -163,9 +170,11 @@ describe('a tap goes', () => {
       y + height,
     ]);
     let tapped = 0;
-    fc.assert(
+    await fc.assert(
       fc.property(bounds, fc.array(bounds, { maxLength: 6 }), (target, covers) => {
-        const others = covers.map((cover) => node(cover, { clickable: true, text: 'Other' }));
+        const others = covers.map((cover) =>
+          node(cover, { clickable: true, text: 'Other', 'drawing-order': 2 }),
+        );
         const point = tapPoint(
           screenOf(page(node(target, { clickable: true, text: 'Go' }), ...others)),
           'Go',

@@ -49,8 +49,8 @@ describe('parsing a tree', () => {
     });
   });
 
-  test('gives back any text that was written into it', () => {
-    fc.assert(
+  test('gives back any text that was written into it', async () => {
+    await fc.assert(
       fc.property(printable, printable, (text, desc) => {
         const [, element] = visibleElements(screenOf(page(label(0, text, { 'content-desc': desc }))));
         expect(element).toMatchObject({ text, desc });

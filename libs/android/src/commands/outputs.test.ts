@@ -15,12 +15,21 @@ describe("reading Android's outputs", () => {
   });
 
   test('an overridden size is the one that coordinates are in', () => {
-    expect(parseDisplaySize('Physical size: 1440x3120\nOverride size: 1080x2340\n')).toEqual({ width: 1080, height: 2340 });
+    expect(parseDisplaySize('Physical size: 1440x3120\nOverride size: 1080x2340\n')).toEqual({
+      width: 1080,
+      height: 2340,
+    });
   });
 
   test('a warning from "am start" is no failure, and a permission denial is', () => {
-    expect(parseLaunchError('Starting: Intent { cmp=com.x/.ErrorActivity }\nWarning: Activity not started, its task is in front')).toBeUndefined();
-    expect(parseLaunchError('java.lang.SecurityException: Permission Denial: starting Intent')).toMatch(/Permission Denial/);
+    expect(
+      parseLaunchError(
+        'Starting: Intent { cmp=com.x/.ErrorActivity }\nWarning: Activity not started, its task is in front',
+      ),
+    ).toBeUndefined();
+    expect(parseLaunchError('java.lang.SecurityException: Permission Denial: starting Intent')).toMatch(
+      /Permission Denial/,
+    );
   });
 
   test('an install that prints no "Success" has failed', () => {
@@ -29,8 +38,14 @@ describe("reading Android's outputs", () => {
   });
 
   test('an emulator is known by its AVD, whatever its port', () => {
-    const properties = parseProperties('[ro.boot.qemu]: [1]\r\n[ro.boot.qemu.avd_name]: [Pixel_8]\r\n[ro.serialno]: [EMULATOR35]\r\n');
-    expect(factsFrom('emulator-5556', properties)).toMatchObject({ stable_id: 'Pixel_8', emulator: true, connection: 'booting' });
+    const properties = parseProperties(
+      '[ro.boot.qemu]: [1]\r\n[ro.boot.qemu.avd_name]: [Pixel_8]\r\n[ro.serialno]: [EMULATOR35]\r\n',
+    );
+    expect(factsFrom('emulator-5556', properties)).toMatchObject({
+      stable_id: 'Pixel_8',
+      emulator: true,
+      connection: 'booting',
+    });
   });
 });
 
@@ -41,7 +56,10 @@ const captures = process.env.TAPFARM_CAPTURES;
 
   test.each([
     ['api25', 'com.example.testapp'],
-    ...['api26', 'api28', 'api29', 'api31', 'api32', 'api34', 'api35'].map((name) => [name, 'com.android.settings']),
+    ...['api26', 'api28', 'api29', 'api31', 'api32', 'api34', 'api35'].map((name) => [
+      name,
+      'com.android.settings',
+    ]),
     ['popup', 'com.zillow.android.zillowmap'],
   ])('dumpsys window (%s) has %s in front, and no keyboard', (name, app) => {
     expect(parseForeground(read(`dumpsys-window-${name}`))).toBe(app);
@@ -51,16 +69,25 @@ const captures = process.env.TAPFARM_CAPTURES;
   test('am start', () => {
     expect(parseLaunchError(read('am-start-W-S-ok'))).toBeUndefined();
     expect(parseLaunchError(read('am-start-W-timeout'))).toBeUndefined();
-    expect(parseLaunchError(read('am-start-W-no-such-activity'))).toMatch(/^Error: Activity class .* does not exist/);
+    expect(parseLaunchError(read('am-start-W-no-such-activity'))).toMatch(
+      /^Error: Activity class .* does not exist/,
+    );
   });
 
   test('a refused downgrade', () => {
-    expect(parseInstallError(read('adb-install-version-downgrade'))).toMatch(/VERSION_DOWNGRADE.*The installed app is newer/);
+    expect(parseInstallError(read('adb-install-version-downgrade'))).toMatch(
+      /VERSION_DOWNGRADE.*The installed app is newer/,
+    );
   });
 
   test('getprop, with a value over several lines', () => {
     const properties = parseProperties(read('getprop-motorola-android13'));
     expect(properties.get('persist.sys.boot.reason.history')?.split('\n')).toHaveLength(4);
-    expect(factsFrom('X', properties)).toMatchObject({ api_level: 33, android: '13', emulator: false, connection: 'online' });
+    expect(factsFrom('X', properties)).toMatchObject({
+      api_level: 33,
+      android: '13',
+      emulator: false,
+      connection: 'online',
+    });
   });
 });
