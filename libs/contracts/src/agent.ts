@@ -2,11 +2,10 @@ import { z } from 'zod';
 import { Case } from './case.ts';
 import { DeviceFacts, DriverName } from './device.ts';
 import { DriveResult, ScreenView } from './lease.ts';
-import { Id, strict } from './primitives.ts';
+import { Id, strict, Variables } from './primitives.ts';
 import { Steps } from './step.ts';
 import { Build } from './task.ts';
 import { StepRecord } from './trace.ts';
-import { Variables } from './variables.ts';
 
 // What a device agent and the API say to each other.
 

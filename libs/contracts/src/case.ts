@@ -1,34 +1,65 @@
 import { z } from 'zod';
+import { type ActionName, AppId } from './actions.ts';
 import { DeviceSelector } from './device.ts';
-import { label, strict, word } from './primitives.ts';
-import { AppId, Steps } from './step.ts';
-import { Variables } from './variables.ts';
+import { TaskFiles } from './files.ts';
+import { Limits } from './limits.ts';
+import { label, strict, Variables } from './primitives.ts';
+import { type Script, stepsIn, unrunnable } from './script.ts';
+import { actionsOf, Interruptions, Start, Steps } from './step.ts';
 
-export const Start = word(['restart', 'keep', 'clear']);
-export type Start = z.infer<typeof Start>;
-
-export const Case = strict({
+/** A case as a file holds it, where a step may name another file. */
+export const WrittenCase = strict({
   name: label(200),
   app: AppId.optional().describe('The app under test. It is launched first unless a step launches an app'),
   start: Start.optional().describe('What the first launch does: restart (default), keep, or clear its data'),
+  tags: z.array(label(100)).max(50).optional(),
   device: DeviceSelector.optional().describe('Where it runs, unless the task says otherwise'),
   repeatable: z
     .boolean()
     .optional()
     .describe('Whether it may start again after a farm fault; true by default'),
+  limits: Limits.optional(),
   variables: Variables.optional(),
+  interruptions: Interruptions.optional().describe('Dealt with whenever they get in the way'),
   steps: Steps,
   teardown: Steps.optional().describe('Runs last, after a failure too'),
-}).meta({ id: 'Case' });
+});
+
+export function requireRunnable({ value, issues }: z.core.ParsePayload<Script>): void {
+  if (issues.length > 0) return;
+  for (const problem of unrunnable(value)) issues.push({ code: 'custom', input: value, ...problem });
+}
+
+export const Case = strict({ ...WrittenCase.shape, files: TaskFiles.optional() })
+  .check(requireRunnable)
+  .meta({ id: 'Case' });
 export type Case = z.infer<typeof Case>;
 
-/** The case as it will run: one that never launches anything starts with its app, or else its build's. */
+/** What has to be in place before the app starts. */
+const SET_UP = new Set<ActionName>(['set', 'stop', 'clear', 'permissions', 'push', 'write_file']);
+
+/** The case as it will run: one that never starts anything starts with its app, or else its build's. */
 export function withLaunch(source: Case, buildApp?: string): Case {
   const app = source.app ?? buildApp;
-  if (app === undefined || source.steps.some((step) => step.launch !== undefined)) return source;
-  return { ...source, steps: [{ launch: app }, ...source.steps] };
+  if (app === undefined) return source;
+  const { steps } = source;
+  const launches = [...stepsIn({ steps })].some(({ step }) => step.launch !== undefined);
+  const first = steps.findIndex((step) => step.steps ?? actionsOf(step).some((name) => !SET_UP.has(name)));
+  if (launches || first < 0 || steps[first]?.open !== undefined) return { ...source, app };
+  return { ...source, app, steps: steps.toSpliced(first, 0, { launch: app }) };
 }
 
 export function stepCount(source: Case): number {
   return source.steps.length + (source.teardown?.length ?? 0);
+}
+
+/** For editors, which complete and check flow files by it. */
+export function flowSchema(): object {
+  const file = z
+    .object({ $schema: z.string().optional(), ...WrittenCase.partial({ name: true }).shape })
+    .strict();
+  return z.toJSONSchema(z.union([file, Steps]).meta({ title: 'Tapfarm flow' }), {
+    io: 'input',
+    target: 'draft-7',
+  });
 }

@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { Device, DeviceSelector } from './device.ts';
-import { Bounds, Id, strict, Time } from './primitives.ts';
+import { Bounds, Id, strict, Time, Variables } from './primitives.ts';
 import { Steps } from './step.ts';
 import { StepRecord, Verdict } from './trace.ts';
-import { Variables } from './variables.ts';
 
 export const LeaseRequest = strict({
   device: DeviceSelector.optional(),

@@ -57,7 +57,26 @@ export const Slug = z
 const pixel = z.int().min(0).max(20_000);
 export const Point = z.tuple([pixel, pixel], 'A point is [x, y], in pixels');
 export type Point = z.infer<typeof Point>;
-export const Stroke = z.tuple([pixel, pixel, pixel, pixel], 'A stroke is [x1, y1, x2, y2], in pixels');
+
+const SHARE = 'Use pixels, or a share such as 50%';
+const Coordinate = z.union([pixel, z.string().regex(/^(?:100|\d{1,2}(?:\.\d{1,4})?)%$/, SHARE)], SHARE);
+/** A point as a case gives it. */
+export const Spot = z.tuple([Coordinate, Coordinate], 'A point is [x, y], in pixels or shares such as 50%');
+export type Spot = z.infer<typeof Spot>;
+export const Stroke = z.tuple(
+  [Coordinate, Coordinate, Coordinate, Coordinate],
+  'A stroke is [x1, y1, x2, y2]',
+);
+
+export const MAX_WAIT_MS = 600_000;
+export const Milliseconds = z.int().min(0).max(MAX_WAIT_MS);
+
+export const VariableName = z
+  .string()
+  .regex(/^[A-Za-z_]\w{0,63}$/, 'A name has up to 64 letters, digits and underscores, and no digit first');
+
+export const Variables = z.record(VariableName, text(10_000));
+export type Variables = z.infer<typeof Variables>;
 
 export const Bounds = z.tuple([z.int(), z.int(), z.int(), z.int()]).describe('Left, top, right, bottom');
 export type Bounds = z.infer<typeof Bounds>;

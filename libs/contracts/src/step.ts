@@ -1,68 +1,173 @@
 import { z } from 'zod';
-import { strict, Stroke, text, word } from './primitives.ts';
-import { Target, TouchTarget } from './target.ts';
+import {
+  ACTION_NAMES,
+  type ActionName,
+  actions,
+  type ActionValues,
+  AppId,
+  Direction,
+  Pair,
+} from './actions.ts';
+import { label, Milliseconds, strict, text, Variables, word } from './primitives.ts';
+import { Target } from './target.ts';
 
-export const MAX_WAIT_MS = 600_000;
+export const MAX_STEPS = 2000;
+/** Of objects and lists. A block takes two levels, and a relation one. */
+const MAX_NESTING = 40;
 
-export const AppId = z
-  .string()
-  .max(255)
-  .regex(/^(?:[A-Za-z]\w*(?:\.\w+)+|\$\{\w+\})$/, 'Use the package name of an app, such as com.example.shop');
+export const Start = word(['restart', 'keep', 'clear']);
+export type Start = z.infer<typeof Start>;
 
-export const Key = word(['back', 'home', 'enter', 'recents', 'tab', 'delete']);
-export type Key = z.infer<typeof Key>;
+const settings = {
+  name: label(200).describe('What the trace calls it'),
+  optional: z.boolean().describe('Skip the step, and go on, if its target does not come'),
+  timeout_ms: Milliseconds.describe('How long each of its waits may take'),
+  if: strict({ equals: Pair, differs: Pair }).partial().describe('Run only if these comparisons hold'),
+  when: Target.describe('Run only if this is on the screen; text matches in part'),
+  unless_visible: Target.describe('Skip the step if this is on the screen; text matches in part'),
+  require_visible: Target.describe('Fail, and send nothing, unless this is on the screen before each input'),
 
-export const Direction = word(['up', 'down', 'left', 'right']);
-export type Direction = z.infer<typeof Direction>;
+  app: AppId.describe("Whose permissions, or who opens the link; the case's app by default"),
+  start: Start.describe('What this launch does'),
+  extras: z
+    .record(label(200), z.union([text(4000), z.number(), z.boolean()]))
+    .describe('For the launch intent'),
+  times: z.int().min(1).max(10).describe('How many taps, each at a target that is confirmed afresh'),
+  delay_ms: Milliseconds.describe('The least time between taps'),
+  hold_ms: z.int().min(0).max(60_000).describe('How long the finger rests first'),
+  swipe_ms: z.int().min(20).max(60_000).describe('How long the finger moves'),
+  in: Target.describe('The container to scroll, or to make the gesture in'),
+  direction: Direction.describe('Look only in this direction'),
+  overwrite: z.boolean().describe('Replace a file that exists'),
 
-/** What a step can do. When it holds several of these, they run in this order. */
-const actions = {
-  launch: AppId.describe('Start this app'),
-  wait_for: Target.describe('Wait until this is on the screen; text matches in part'),
-  wait_gone: Target.describe('Wait until this has left the screen; text matches in part'),
-  expect: Target.describe('Assert that this is on the screen; text matches whole'),
-  scroll_to: Target.describe('Scroll until this is in view'),
-  tap: TouchTarget.describe('Tap this, once it is still, enabled and uncovered'),
-  input: text(10_000).describe("Replace the focused field's value, and read it back"),
-  key: Key.describe('Press this key'),
-  swipe: z
-    .union([Direction, Stroke], 'Use up, down, left, right or [x1, y1, x2, y2]')
-    .describe('The way the finger moves'),
-  sleep: z.int().min(0).max(MAX_WAIT_MS).describe('Do nothing for this many milliseconds'),
+  run: label(500).describe('A flow file, from the folder of this one, whose steps run here'),
+  with: Variables.describe('Variables that hold only within these steps'),
+  repeat: z.int().min(1).max(1000).describe('How many rounds; with while or until, the most'),
+  while: Target.describe('Start a round only while this is on the screen'),
+  until: Target.describe('Start a round only until this is on the screen'),
+  retry: z.int().min(1).max(3).describe('How often the steps start again after one fails'),
+};
+type Settings = { [Name in keyof typeof settings]: z.infer<(typeof settings)[Name]> };
+
+export type Step = Partial<ActionValues & Settings> & {
+  steps?: Step[];
+  teardown?: Step[];
+  interruptions?: Interruption[];
 };
 
-export type ActionName = keyof typeof actions;
-export type ActionValues = { [Name in ActionName]: z.infer<(typeof actions)[Name]> };
-export const ACTION_NAMES = Object.keys(actions) as ActionName[];
+export type Interruption = {
+  when: Target;
+  steps: Step[];
+};
 
-export const Step = strict({
-  ...z.object(actions).partial().shape,
-  optional: z.boolean().optional().describe('Skip the step, and go on, if its target does not come'),
-  timeout_ms: z.int().min(0).max(MAX_WAIT_MS).optional().describe('How long each of its waits may take'),
+const BLOCK = ['steps', 'run'] as const;
+
+/** A key that means nothing without one of these is refused, since it would silently do nothing. */
+const GOES_WITH: { [Name in keyof Step]?: readonly (keyof Step)[] } = {
+  app: ['permissions', 'open'],
+  start: ['launch'],
+  extras: ['launch'],
+  times: ['tap'],
+  delay_ms: ['times'],
+  hold_ms: ['long_press', 'drag'],
+  swipe_ms: ['swipe', 'drag', 'drag_scale', 'pinch', 'rotate'],
+  in: ['scroll', 'scroll_to', 'swipe', 'pinch', 'rotate'],
+  direction: ['scroll_to'],
+  overwrite: ['screenshot', 'write_file', 'push', 'pull'],
+  with: BLOCK,
+  repeat: BLOCK,
+  retry: BLOCK,
+  teardown: BLOCK,
+  interruptions: BLOCK,
+  while: ['repeat'],
+  until: ['repeat'],
+};
+
+const StepList: z.ZodType<Step[]> = z
+  .array(
+    z.lazy(() => Step),
+    'Use a list of steps, each starting with a dash',
+  )
+  .min(1, 'Give at least one step')
+  .max(MAX_STEPS, 'Use at most 2,000 steps');
+
+const InterruptionList = z
+  .array(
+    strict({ when: Target.describe('What shows that it is there; text matches in part'), steps: StepList }),
+  )
+  .max(50);
+
+export const Step: z.ZodType<Step> = strict({
+  ...actions,
+  ...settings,
+  steps: StepList.describe('Steps that run as one block'),
+  teardown: StepList.describe("Runs after the block's steps, after a failure too"),
+  interruptions: InterruptionList.describe("Dealt with during the block's steps"),
 })
-  .refine((step) => ACTION_NAMES.some((name) => step[name] !== undefined), {
-    error: `A step needs something to do: ${ACTION_NAMES.join(', ')}`,
-    when: ({ issues }) => issues.length === 0,
+  .partial()
+  .check(({ value: step, issues }) => {
+    if (issues.length > 0) return;
+    for (const [key, message] of misfits(step))
+      issues.push({ code: 'custom', input: step, path: key === undefined ? [] : [key], message });
   })
   .meta({ id: 'Step' });
-export type Step = z.infer<typeof Step>;
 
-export const Steps = z
-  .array(Step, 'Use a list of steps, each starting with a dash')
-  .min(1, 'Give at least one step')
-  .max(2000, 'Use at most 2,000 steps');
+function* misfits(step: Step): Generator<[key: string | undefined, message: string]> {
+  const has = (key: keyof Step): boolean => step[key] !== undefined;
+  const [action] = actionsOf(step);
+  if (!BLOCK.some(has)) {
+    if (!action)
+      yield [undefined, 'A step needs something to do, such as tap, input, expect, launch or steps'];
+  } else {
+    const stray = action ?? (['timeout_ms', 'require_visible'] as const).find(has);
+    if (stray) yield [stray, `"${stray}" belongs in a step of its own, or among the block's steps`];
+  }
+  for (const [key, needed] of Object.entries(GOES_WITH)) {
+    if (has(key as keyof Step) && !needed.some(has)) yield [key, `"${key}" goes with ${needed.join(' or ')}`];
+  }
+}
+
+export function actionsOf(step: Step): ActionName[] {
+  return ACTION_NAMES.filter((name) => step[name] !== undefined);
+}
+
+/** Refuses deep nesting before any recursive check meets it. */
+function shallow<Value>(schema: z.ZodType<Value>): z.ZodType<Value> {
+  return z.preprocess((value, context) => {
+    let level = [value];
+    for (let depth = 0; depth < MAX_NESTING && level.length > 0; depth++) {
+      const inner = level.flatMap((item): unknown[] =>
+        typeof item === 'object' && item ? Object.values(item) : [],
+      );
+      level = [...new Set(inner)];
+    }
+    if (level.length > 0)
+      context.addIssue(`Steps and targets can be nested at most ${MAX_NESTING} levels deep`);
+    return value;
+  }, schema);
+}
+
+export const Steps = shallow(StepList);
+export const Interruptions = shallow<Interruption[]>(InterruptionList);
 
 /** A step on one line, for progress and traces. */
 export function describeStep(step: Step): string {
-  return ACTION_NAMES.filter((name) => step[name] !== undefined)
-    .map((name) => `${name} ${describeValue(step[name])}`)
-    .join(', ');
+  if (step.name !== undefined) return step.name;
+  const guards = ['if', 'when', 'unless_visible', 'require_visible'] as const;
+  const details = ['times', 'in', 'direction', 'run', 'repeat', 'while', 'until', 'retry'] as const;
+  const parts = [...guards, ...actionsOf(step), ...details]
+    .filter((name) => step[name] !== undefined)
+    .map((name) => (step[name] === true ? name : `${name} ${describeValue(step[name])}`));
+  const count = step.run === undefined ? step.steps?.length : undefined;
+  return [...parts, ...(count ? [count === 1 ? '1 step' : `${count} steps`] : [])].join(', ');
 }
 
 export function describeValue(value: unknown): string {
   if (typeof value === 'string') return `"${value}"`;
-  if (Array.isArray(value)) return `[${value.join(', ')}]`;
+  if (Array.isArray(value)) return `[${value.map(describeValue).join(', ')}]`;
   if (typeof value !== 'object' || value === null) return String(value);
-  const pairs = Object.entries(value).map(([key, inner]) => `${key}: ${describeValue(inner)}`);
+  const pairs = Object.entries(value)
+    .filter(([key]) => key !== 'rules')
+    .map(([key, inner]) => `${key}: ${describeValue(inner)}`);
   return `{ ${pairs.join(', ')} }`;
 }

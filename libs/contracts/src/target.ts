@@ -1,47 +1,81 @@
+import { RE2JS } from 're2js';
 import { z } from 'zod';
-import { label, Point, strict, word } from './primitives.ts';
+import { label, Spot, strict, text, word } from './primitives.ts';
 
 const Words = label(1000);
 
-const traits = {
-  text: Words.optional().describe('Its whole text, or one whole line of it'),
-  contains: Words.optional().describe('Part of its text or description'),
-  desc: Words.optional().describe('Its whole content description, or one whole line of it'),
-  id: Words.optional().describe('Its resource id, with or without the package'),
-  class: Words.optional().describe('Its class, with or without the package'),
-  enabled: z.boolean().optional(),
-  checked: z.boolean().optional(),
-  selected: z.boolean().optional(),
-  focused: z.boolean().optional(),
-  window: word(['app', 'keyboard', 'system']).optional().describe('Where to look; the app by default'),
-  index: z.int().min(0).optional().describe('Which of several matches, from 0'),
-};
-
-function namesSomething(target: object): boolean {
-  return Object.keys(target).some((key) => key !== 'index' && key !== 'window');
+/** RE2 runs in linear time, so no case's pattern can stall a host. */
+export function compilePattern(source: string): RE2JS {
+  return RE2JS.compile(source, RE2JS.CASE_INSENSITIVE | RE2JS.DOTALL | RE2JS.MULTILINE);
 }
-const SAY_WHAT = 'Say what to look for, with text, contains, desc, id or class';
 
-// An anchor has no relations of its own, which bounds a target's nesting.
-const Anchor = z.union([Words, strict(traits).refine(namesSomething, SAY_WHAT)], 'Use text or an object');
+export const Pattern = Words.check(({ value, issues }) => {
+  try {
+    compilePattern(value.replace(/\$\{[\w.]+\}/g, 'x'));
+  } catch (error) {
+    const message = `${(error as Error).message}. Patterns are RE2's, with no look-around or back-reference`;
+    issues.push({ code: 'custom', input: value, message });
+  }
+});
 
-export const Query = strict({
+const traits = {
+  text: Words.describe('Its whole text, or one whole line of it'),
+  contains: Words.describe('Part of its text or description'),
+  matches: Pattern.describe('A regular expression for its whole text or description, in any letter case'),
+  desc: Words.describe('Its whole content description, or one whole line of it'),
+  id: Words.describe('Its resource id, with or without the package'),
+  id_matches: Pattern.describe('A regular expression for its whole id, with or without the package'),
+  class: Words.describe('Its class, with or without the package'),
+  ref: label(20).describe('Its reference in the screen as text, while the lease that read it lasts'),
+  value: z.union([text(10_000), z.number()]).describe("Exactly what a field holds, or a slider's number"),
+  enabled: z.boolean(),
+  checked: z.boolean(),
+  selected: z.boolean(),
+  focused: z.boolean(),
+  window: word(['app', 'keyboard', 'system']).describe('Where to look; the app by default'),
+  index: z.int().min(-1000).max(1000).describe('Which of several matches, from 0; -1 is the last'),
+  at: Spot.describe('Where to touch it, from its top left corner, such as [90%, 50%]'),
+  rules: word(['maestro']).describe('Read relations, and choose among matches, as Maestro does'),
+};
+const QUALIFIERS = new Set(['index', 'window', 'at', 'rules']);
+
+type Traits = { [Name in keyof typeof traits]?: z.infer<(typeof traits)[Name]> };
+
+export type Query = Traits & {
+  below?: Target;
+  above?: Target;
+  left_of?: Target;
+  right_of?: Target;
+  inside?: Target;
+  has_child?: Target;
+  has?: Target[];
+};
+export type Target = string | Query;
+
+const Anchor: z.ZodType<Target> = z.lazy(() => Target);
+
+export const Query: z.ZodType<Query> = strict({
   ...traits,
-  below: Anchor.optional(),
-  above: Anchor.optional(),
-  left_of: Anchor.optional(),
-  right_of: Anchor.optional(),
-  inside: Anchor.optional(),
+  below: Anchor.describe('The nearest one below this'),
+  above: Anchor.describe('The nearest one above this'),
+  left_of: Anchor.describe('The nearest one to the left of this, in its row'),
+  right_of: Anchor.describe('The nearest one to the right of this, in its row'),
+  inside: Anchor.describe('Within this, or within the row that this labels'),
+  has_child: Anchor.describe('It has this as a direct child'),
+  has: z.array(Anchor).min(1).max(10).describe('It has all of these somewhere inside it'),
 })
-  .refine(namesSomething, SAY_WHAT)
+  .partial()
+  .refine(
+    (query) => Object.keys(query).some((key) => !QUALIFIERS.has(key)),
+    'Say what to look for, with text, contains, desc, id or class',
+  )
   .meta({ id: 'Query' });
-export type Query = z.infer<typeof Query>;
 
-export const Target = z.union([Words, Query], 'Use text, or an object such as { id: email }');
-export type Target = z.infer<typeof Target>;
+export const Target: z.ZodType<Target> = z
+  .union([Words, Query], 'Use text, or an object such as { id: email }')
+  .meta({ id: 'Target' });
 
-export const TouchTarget = z.union(
-  [Words, Point, Query],
-  'Use text, [x, y], or an object such as { id: email }',
-);
-export type TouchTarget = z.infer<typeof TouchTarget>;
+export type TouchTarget = Target | Spot;
+export const TouchTarget: z.ZodType<TouchTarget> = z
+  .union([Words, Spot, Query], 'Use text, [x, y], or an object such as { id: email }')
+  .meta({ id: 'TouchTarget' });

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { Case } from './case.ts';
 import { DeviceSelector, DriverName } from './device.ts';
-import { Id, label, strict, Time } from './primitives.ts';
+import { Limits } from './limits.ts';
+import { Id, label, strict, Time, Variables } from './primitives.ts';
 import { TraceStep, Verdict } from './trace.ts';
-import { Variables } from './variables.ts';
 
 const RequestId = label(200);
 
@@ -13,6 +13,7 @@ export const TaskRequest = strict({
   device: DeviceSelector.optional().describe("Overrides the case's own selector, key by key"),
   build_id: Id.optional().describe('Installed first, unless the device has it already'),
   variables: Variables.optional(),
+  limits: Limits.optional().describe("Overrides the case's own limits, key by key"),
   priority: z.int().min(-100).max(100).optional().describe('Higher goes first; 0 by default'),
 }).meta({ id: 'TaskRequest' });
 export type TaskRequest = z.infer<typeof TaskRequest>;

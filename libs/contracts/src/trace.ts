@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { KeptFile, MAX_TEXT_BYTES } from './files.ts';
 import { Bounds, Point, text, Time } from './primitives.ts';
 
 export const Verdict = z.enum(['passed', 'failed', 'inconclusive', 'blocked']);
@@ -10,10 +11,13 @@ export const Receipt = z
 export type Receipt = z.infer<typeof Receipt>;
 
 export const MAX_SENTENCE = 4000;
+export const MAX_LOG = 16_000;
 const Sentence = text(MAX_SENTENCE);
 
 export const StepRecord = z.object({
-  index: z.int().min(0).max(10_000).describe("From 0. Teardown steps follow the case's own"),
+  index: z.int().min(0).describe('From 0, in the order in which the steps ended'),
+  place: text(200).describe("Its number in the case, from 1: 3.2 is the second step of the third's block"),
+  within: z.array(Sentence).max(50).optional().describe('The sub-flows, rounds and interruptions around it'),
   teardown: z.boolean(),
   summary: Sentence,
   receipt: Receipt,
@@ -27,6 +31,10 @@ export const StepRecord = z.object({
     .enum(['before', 'after'])
     .optional()
     .describe('Whether the evidence is from before its last input'),
+  completed_taps: z.int().optional().describe('With times: how many taps were sent and acknowledged'),
+  output: text(MAX_TEXT_BYTES).optional().describe('What it read'),
+  files: z.array(KeptFile).max(10).optional().describe("What it copied to or from the task's folder"),
+  log: text(MAX_LOG).optional().describe("The app's crash or ANR, as Android logged it"),
   target: Bounds.optional(),
   touch: Point.optional(),
   screenshot_at: Time.optional(),

@@ -1,14 +1,6 @@
-import { z } from 'zod';
-import { text } from './primitives.ts';
+import type { Variables } from './primitives.ts';
 import type { Problem } from './problems.ts';
-import type { Step } from './step.ts';
-
-export const VariableName = z
-  .string()
-  .regex(/^[A-Za-z_]\w{0,63}$/, 'A name has up to 64 letters, digits and underscores, and no digit first');
-
-export const Variables = z.record(VariableName, text(10_000));
-export type Variables = z.infer<typeof Variables>;
+import { listsOf, type Path, type Script } from './script.ts';
 
 export interface Values {
   variables: Variables;
@@ -21,14 +13,10 @@ const REFERENCE = /\$(\$?)\{(secrets\.)?([A-Za-z_]\w*)\}/g;
 export interface Reference {
   name: string;
   secret: boolean;
-  path: Problem['path'];
+  path: Path;
 }
 
-function mapStrings(
-  value: unknown,
-  path: Problem['path'],
-  replace: (reference: Reference) => string,
-): unknown {
+function mapStrings(value: unknown, path: Path, replace: (reference: Reference) => string): unknown {
   if (typeof value === 'string') {
     return value.replace(REFERENCE, (whole, escaped: string, secret: string | undefined, name: string) =>
       escaped ? whole.slice(1) : replace({ name, secret: secret !== undefined, path }),
@@ -41,13 +29,31 @@ function mapStrings(
   );
 }
 
-/** Every variable and secret that the steps refer to. */
-export function referencesIn(source: { steps: Step[]; teardown?: Step[] }): Reference[] {
+/** The secrets that a script refers to, and the variables that it uses without setting them first. */
+export function referencesIn(script: Script): Reference[] {
   const found: Reference[] = [];
-  mapStrings({ steps: source.steps, teardown: source.teardown }, [], (reference) => {
-    found.push(reference);
-    return '';
-  });
+  const kept = new Set<string>();
+  const scan = (value: unknown, path: Path, parameters: string[]): void =>
+    void mapStrings(value, path, (reference) => {
+      if (reference.secret || !(kept.has(reference.name) || parameters.includes(reference.name)))
+        found.push(reference);
+      return '';
+    });
+  const walk = (block: Script, base: Path, parameters: string[]): void => {
+    for (const [list, listPath] of listsOf(block)) {
+      for (const [at, step] of list.entries()) {
+        const path = [...base, ...listPath, at];
+        const { steps: _steps, teardown: _teardown, interruptions: _handlers, set = {}, ...own } = step;
+        scan({ set }, path, parameters);
+        for (const name of [...Object.keys(set), step.read?.into, step.read_file?.into])
+          if (name) kept.add(name);
+        scan(own, path, parameters);
+        walk(step, path, [...parameters, ...Object.keys(step.with ?? {})]);
+      }
+    }
+    scan({ interruptions: block.interruptions?.map(({ when }) => ({ when })) }, base, parameters);
+  };
+  walk(script, [], []);
   return found;
 }
 
@@ -67,10 +73,7 @@ export function unresolved(
     }));
 }
 
-export function fillStep(step: Step, values: Values): Step {
-  return mapStrings(step, [], ({ name, secret }) => {
-    const value = (secret ? values.secrets : values.variables)[name];
-    if (value === undefined) throw new Error(`${name} has no value`);
-    return value;
-  }) as Step;
+/** Puts values in the place of references, in one pass: a value that looks like a reference stays text. */
+export function fill<Value>(value: Value, valueOf: (reference: Reference) => string): Value {
+  return mapStrings(value, [], valueOf) as Value;
 }

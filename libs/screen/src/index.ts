@@ -1,7 +1,7 @@
-export { sameContent, sameField, sameLayout } from './compare.ts';
+export * from './compare.ts';
 export { uncoveredPart, windowsOver } from './cover.ts';
 export { describeElement, labelsOn, viewOf } from './describe.ts';
-export { areaOf, centreOf, heightOf, holds, sameBounds, widthOf } from './geometry.ts';
+export * from './geometry.ts';
 export { type Aim, aim, present, sight, type Sighting } from './locate.ts';
 export { parseScreen, type ScreenContext } from './parse-screen.ts';
 export { TreeError } from './read-tree.ts';
