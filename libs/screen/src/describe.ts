@@ -32,8 +32,8 @@ export function labelsOn(screen: Screen): string[] {
 /** The labels or ids on the screen that are most like what the target asks for. */
 export function nearMatches(screen: Screen, target: Target): string[] {
   const query = typeof target === 'string' ? { text: target } : target;
-  const words = query.text ?? query.desc ?? query.contains;
-  const wanted = normalise(words ?? query.id ?? '');
+  const words = query.text ?? query.desc ?? query.contains ?? query.matches;
+  const wanted = normalise(words ?? query.id ?? query.id_matches ?? '');
   const offered = words === undefined ? [...new Set(visibleElements(screen).map(shortId))] : labelsOn(screen);
   return offered
     .map((label) => ({ label, score: likeness(normalise(label), wanted) }))

@@ -1,4 +1,11 @@
-import type { Bounds, Point } from '#contracts';
+import type { Bounds, Point, Spot } from '#contracts';
+
+/** Past the edge of any screen. */
+export const FAR = 1_000_000;
+
+export function overlaps(a: Bounds, b: Bounds): boolean {
+  return a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
+}
 
 export function intersect(a: Bounds, b: Bounds): Bounds | undefined {
   const left = Math.max(a[0], b[0]);
@@ -22,6 +29,16 @@ export function areaOf(bounds: Bounds): number {
 
 export function centreOf(bounds: Bounds): Point {
   return [(bounds[0] + bounds[2]) >> 1, (bounds[1] + bounds[3]) >> 1];
+}
+
+/** Shares are of the bounds and stay inside them. Pixels count from the top left corner, and may leave them. */
+export function pointIn(bounds: Bounds, [x, y]: Spot): Point {
+  return [bounds[0] + offset(x, widthOf(bounds)), bounds[1] + offset(y, heightOf(bounds))];
+}
+
+function offset(place: number | string, length: number): number {
+  if (typeof place === 'number') return place;
+  return Math.max(0, Math.min(length - 1, Math.floor((length * Number.parseFloat(place)) / 100)));
 }
 
 export function holds(bounds: Bounds, [x, y]: Point): boolean {

@@ -1,9 +1,12 @@
-import type { Bounds, Point, Target } from '#contracts';
+import type { Bounds, Point, Spot, Target } from '#contracts';
 import { clickablesIn, type Cover, coversOf, uncoveredPart, windowsOver } from './cover.ts';
 import { describeCover, describeElement, nearMatches } from './describe.ts';
-import { centreOf, holds } from './geometry.ts';
-import { distinct, isEnabled, matches, type Matching, pick } from './match.ts';
+import { centreOf, holds, pointIn } from './geometry.ts';
+import { isToast } from './maestro.ts';
+import { byMaestro, distinct, indexOf, matches, pick, present } from './match.ts';
 import { type Element, ownerOf, type Screen } from './screen.ts';
+import { isEnabled } from './state.ts';
+import type { Matching } from './traits.ts';
 
 /** What one look at a screen found, or why it found nothing. The reason is worded only if it is needed. */
 export type Sighting<Value> = { value: Value } | { why: () => string };
@@ -14,58 +17,88 @@ export interface Aim {
   point: Point;
 }
 
-/** The matches that are in the view, whether or not something lies over them. */
-export function present(screen: Screen, target: Target, matching: Matching): Element[] {
-  return pick(distinct(matches(screen, target, matching)), target);
-}
-
 /** A match that a person could see. */
 export function sight(screen: Screen, target: Target, matching: Matching): Sighting<Element> {
   const found = present(screen, target, matching);
-  const seen = found.find((element) => uncoveredPart(element, windowsOver(screen, element)));
+  const seen = found.find(
+    (element) => isToast(element) || uncoveredPart(element, windowsOver(screen, element)),
+  );
   if (seen) return { value: seen };
   const hidden = found[0];
   return { why: () => (hidden ? coveredReason(windowsOver(screen, hidden)) : missingReason(screen, target)) };
 }
 
+export interface Aiming {
+  /** A disabled element will do, as it does for reading. */
+  anyState?: boolean;
+}
+
 /** Where to touch the one element that the target means, if that can be done without a guess. */
-export function aim(screen: Screen, target: Target): Sighting<Aim> {
+export function aim(screen: Screen, target: Target, { anyState }: Aiming = {}): Sighting<Aim> {
+  const candidates = candidatesFor(screen, target);
+  const element = candidates[0];
+  if (!element?.visible) return { why: () => missingReason(screen, target) };
+  if (candidates.length > 1) return { why: () => ambiguousReason(candidates) };
+
+  const spot = typeof target === 'string' ? undefined : target.at;
+  const covers = coversOf(screen, element);
+  const point = spot ? chosenPoint(element, covers, spot) : freePoint(element, covers);
+  if ('why' in point) return point;
+  if (!anyState && !isEnabled(element)) return { why: () => `${describeElement(element)} is disabled` };
+  return { value: { element, bounds: element.visible, point: point.value } };
+}
+
+function candidatesFor(screen: Screen, target: Target): Element[] {
+  // What lies under a drawer or dialog is out of the picture. What lies under the keyboard is still a rival.
+  const isInFront = (element: Element): boolean =>
+    uncoveredPart(element, coversOf(screen, element).filter(isOverlay)) !== undefined;
+  if (byMaestro(target)) {
+    const found = present(screen, target, {});
+    const chosen = found.find(isInFront);
+    return chosen ? [chosen] : found.slice(0, 1);
+  }
   const found = distinct(matches(screen, target, { hints: true }));
   // A heading often repeats its button's words, and only the button takes taps.
   const tappable = found.filter(ownerOf);
-  const indexed = typeof target !== 'string' && target.index !== undefined;
-  const meant = indexed || tappable.length === 0 ? found : tappable;
-  // What lies under a drawer or dialog is out of the picture. What lies under the keyboard is still a rival.
-  const inFront = meant.filter((element) =>
-    uncoveredPart(element, coversOf(screen, element).filter(isOverlay)),
-  );
-  const candidates = pick(inFront.length > 0 ? inFront : meant, target);
-
-  const element = candidates[0];
-  if (!element) return { why: () => missingReason(screen, target) };
-  if (candidates.length > 1) return { why: () => ambiguousReason(candidates) };
-  const covers = coversOf(screen, element);
-  const free = uncoveredPart(element, covers);
-  if (!free || !element.visible) return { why: () => coveredReason(covers) };
-  if (!isEnabled(element)) return { why: () => `${describeElement(element)} is disabled` };
-
-  // A button inside a row would take a tap meant for the row.
-  const inner = element.clickable ? element.children.flatMap((child) => clickablesIn(child, free)) : [];
-  const obstacles = [...covers, ...inner];
-  const centre = centreOf(element.visible);
-  const blocked = obstacles.some(({ area }) => holds(area, centre));
-  const point = blocked ? centreOf(uncoveredPart(element, obstacles) ?? free) : centre;
-  return { value: { element, bounds: element.visible, point } };
+  const meant = indexOf(target) !== undefined || tappable.length === 0 ? found : tappable;
+  const inFront = meant.length > 1 ? meant.filter(isInFront) : meant;
+  return pick(inFront.length > 0 ? inFront : meant, target);
 }
 
 function isOverlay({ by }: Cover): boolean {
   return !('kind' in by) || by.kind === 'app';
 }
 
+function freePoint(element: Element, covers: Cover[]): Sighting<Point> {
+  const free = uncoveredPart(element, covers);
+  if (!free || !element.visible) return { why: () => coveredReason(covers) };
+  // A button inside a row would take a tap meant for the row.
+  const inner = element.clickable ? element.children.flatMap((child) => clickablesIn(child, free)) : [];
+  const obstacles = [...covers, ...inner];
+  const centre = centreOf(element.visible);
+  const blocked = obstacles.some(({ area }) => holds(area, centre));
+  return { value: blocked ? centreOf(uncoveredPart(element, obstacles) ?? free) : centre };
+}
+
+function chosenPoint(element: Element, covers: Cover[], spot: Spot): Sighting<Point> {
+  const point = pointIn(element.bounds, spot);
+  if (!element.visible || !holds(element.visible, point)) {
+    return { why: () => `[${spot.join(', ')}] is outside the visible part of ${describeElement(element)}` };
+  }
+  const over = covers.filter(({ area }) => holds(area, point));
+  return over.length > 0 ? { why: () => coveredReason(over) } : { value: point };
+}
+
 function missingReason(screen: Screen, target: Target): string {
   if (typeof target !== 'string' && target.index !== undefined) {
-    const count = distinct(matches(screen, target, { hints: true })).length;
+    const count = byMaestro(target)
+      ? present(screen, { ...target, index: undefined }, {}).length
+      : distinct(matches(screen, target, { hints: true })).length;
     if (count > 0) return `there is no match ${target.index}: counting from 0, there are ${count}`;
+  }
+  const ref = typeof target === 'string' ? undefined : target.ref;
+  if (ref !== undefined && matches(screen, { ref }, {}).length === 0) {
+    return `nothing on the screen has the reference ${ref} now. Read the screen again`;
   }
   const near = nearMatches(screen, target).map((label) => `"${label}"`);
   return `it is not on the screen${near.length > 0 ? `. Near matches: ${near.join(', ')}` : ''}`;
@@ -73,7 +106,7 @@ function missingReason(screen: Screen, target: Target): string {
 
 function coveredReason(covers: Cover[]): string {
   const names = [...new Set(covers.map(describeCover))].slice(0, 3);
-  const remedy = names.includes('the keyboard') ? '. Close it first, with "key: back"' : '';
+  const remedy = names.includes('the keyboard') ? '. Close it first, with "hide_keyboard: true"' : '';
   return `it is covered by ${names.join(' and ')}${remedy}`;
 }
 

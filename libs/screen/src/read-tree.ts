@@ -1,7 +1,7 @@
 import { decodeXML } from 'entities/decode';
 import type { Bounds } from '#contracts';
-import { intersect } from './geometry.ts';
-import type { Element } from './screen.ts';
+import { heightOf, intersect, widthOf } from './geometry.ts';
+import { blankElement, type Element, NO_BOUNDS } from './screen.ts';
 
 /** The text is not a whole UI tree. */
 export class TreeError extends Error {}
@@ -17,13 +17,15 @@ export interface Tree {
 const MAX_DEPTH = 1000;
 const FIELD_CLASS = /EditText|AutoComplete/;
 const BOUNDS = /^\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]$/;
-const NO_BOUNDS: Bounds = [0, 0, 0, 0];
+/** One CSS pixel on the densest display, rounded outwards. */
+const WEB_PIXEL = 5;
 const [SPACE, SLASH, CLOSE, LETTER_T] = [32, 47, 62, 116];
 
 interface Open {
   element: Element | undefined;
   /** What its descendants are cut to: undefined at the top, null where nothing shows. */
   clip: Bounds | null | undefined;
+  inWeb: boolean;
 }
 
 /**
@@ -47,7 +49,7 @@ export function readTree(xml: string): Tree {
     } else {
       const tag = readTag(xml, at, tree);
       at = tag.end;
-      const placed = place(tag, open.at(-1) ?? { element: undefined, clip: undefined }, tree);
+      const placed = place(tag, open.at(-1) ?? { element: undefined, clip: undefined, inWeb: false }, tree);
       if (xml.charCodeAt(at) !== SLASH) open.push(placed);
       else if (open.length === 0) return tree;
       if (open.length > MAX_DEPTH) throw new TreeError(`It is nested more than ${MAX_DEPTH} deep`);
@@ -79,10 +81,13 @@ function place({ element, displayed }: Tag, above: Open, tree: Tree): Open {
   tree.elements.push(element);
 
   const inView = above.clip === null ? undefined : intersect(element.bounds, above.clip ?? element.bounds);
-  element.visible = displayed ? inView : undefined;
+  // Chromium moves what is scrolled out of a page to the nearest edge, and leaves it one pixel thick.
+  const parked = above.inWeb && inView && Math.min(widthOf(inView), heightOf(inView)) <= WEB_PIXEL;
+  element.visible = displayed && !parked ? inView : undefined;
   // A WebView reports its whole page, and need not say that it scrolls.
-  const clips = !above.element || element.scrollable || element.className.endsWith('WebView');
-  return { element, clip: clips ? (inView ?? null) : above.clip };
+  const web = element.className.endsWith('WebView');
+  const clips = !above.element || element.scrollable || web;
+  return { element, clip: clips ? (inView ?? null) : above.clip, inWeb: above.inWeb || web };
 }
 
 function readTag(xml: string, start: number, tree: Tree): Tag {
@@ -148,32 +153,4 @@ function boundsOf(value: string): Bounds {
   const parts = BOUNDS.exec(value);
   if (!parts) throw new TreeError(`"${value.slice(0, 60)}" are not bounds`);
   return [Number(parts[1]), Number(parts[2]), Number(parts[3]), Number(parts[4])];
-}
-
-function blankElement(): Element {
-  return {
-    index: 0,
-    lastIndex: 0,
-    parent: undefined,
-    children: [],
-    className: '',
-    package: '',
-    id: '',
-    text: '',
-    desc: '',
-    hint: '',
-    bounds: NO_BOUNDS,
-    visible: undefined,
-    drawingOrder: 0,
-    enabled: true,
-    clickable: false,
-    longClickable: false,
-    checkable: false,
-    checked: false,
-    selected: false,
-    focused: false,
-    scrollable: false,
-    editable: false,
-    password: false,
-  };
 }

@@ -29,6 +29,39 @@ export interface Element {
   scrollable: boolean;
   editable: boolean;
   password: boolean;
+  /** Its reference in the screen as text, once a `ScreenText` has seen it. */
+  ref: string | undefined;
+}
+
+export const NO_BOUNDS: Bounds = [0, 0, 0, 0];
+
+export function blankElement(): Element {
+  return {
+    index: 0,
+    lastIndex: 0,
+    parent: undefined,
+    children: [],
+    className: '',
+    package: '',
+    id: '',
+    text: '',
+    desc: '',
+    hint: '',
+    bounds: NO_BOUNDS,
+    visible: undefined,
+    drawingOrder: 0,
+    enabled: true,
+    clickable: false,
+    longClickable: false,
+    checkable: false,
+    checked: false,
+    selected: false,
+    focused: false,
+    scrollable: false,
+    editable: false,
+    password: false,
+    ref: undefined,
+  };
 }
 
 export type WindowKind = 'app' | 'keyboard' | 'system';
@@ -73,6 +106,10 @@ export function focusedField(screen: Screen): Element | undefined {
 /** Whether `inner` is `outer` or lies under it. */
 export function isWithin(inner: Element, outer: Element): boolean {
   return inner.index >= outer.index && inner.index <= outer.lastIndex;
+}
+
+export function inReadingOrder(elements: Element[]): Element[] {
+  return elements.toSorted((a, b) => a.bounds[1] - b.bounds[1] || a.bounds[0] - b.bounds[0]);
 }
 
 const ADAPTER_VIEW = /(?:ListView|GridView|RecyclerView)$/;
