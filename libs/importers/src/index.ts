@@ -1,4 +1,4 @@
 export { type ApkFacts, readApk } from './apk.ts';
-export { readFlows } from './find-flows.ts';
-export { type Flow, parseFlow } from './flow-file.ts';
-export { type FileProblem, InputError } from './input-error.ts';
+export { readFlows, type Survey, surveyFlows } from './find-flows.ts';
+export type { Flow } from './flow.ts';
+export { describeFileProblem, type FileProblem, InputError } from './input-error.ts';

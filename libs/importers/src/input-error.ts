@@ -1,13 +1,22 @@
-/** Something wrong with a file that a user brought. Lines and columns count from 1. */
-export interface FileProblem {
+/** Lines and columns count from 1. */
+export interface Place {
   file: string;
   line?: number;
   column?: number;
+}
+
+/** Something wrong with a file that a user brought, or worth telling about it. */
+export interface FileProblem extends Place {
   message: string;
 }
 
 export function describeFileProblem({ file, line, column, message }: FileProblem): string {
   return `${[file, line, column].filter((part) => part !== undefined).join(':')}: ${message}`;
+}
+
+/** What a sub-flow has to say is said once, however many flows call it. */
+export function distinct(problems: FileProblem[]): FileProblem[] {
+  return [...new Map(problems.map((problem) => [describeFileProblem(problem), problem])).values()];
 }
 
 export class InputError extends Error {
@@ -17,4 +26,12 @@ export class InputError extends Error {
     super(problems.map(describeFileProblem).join('\n'));
     this.problems = problems;
   }
+}
+
+/** What went wrong in reading a file. Anything but bad input or a refusal of the system is thrown on. */
+export function problemsIn(error: unknown, file: string): FileProblem[] {
+  if (error instanceof InputError) return error.problems;
+  const { code, message } = error as NodeJS.ErrnoException;
+  if (code === undefined) throw error;
+  return [{ file, message: code === 'ENOENT' ? 'There is no such file or folder' : message }];
 }

@@ -1,17 +1,10 @@
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, describe, expect, test } from '@jest/globals';
-import { parseFlow, readApk, readFlows } from './index.ts';
+import { describe, expect, test } from '@jest/globals';
+import { folderOf, survey } from '../test/folder.ts';
+import { readApk, readFlows } from './index.ts';
 
-const folder = await mkdtemp(join(tmpdir(), 'tapfarm 用例 '));
-afterAll(() => rm(folder, { recursive: true }));
-
-async function file(name: string, content: string | Buffer) {
-  await mkdir(join(folder, name, '..'), { recursive: true });
-  await writeFile(join(folder, name), content);
-  return join(folder, name);
-}
+const file = async (name: string, content: string | Buffer) =>
+  join(await folderOf({ [name]: content }), name);
 
 describe('a flow file', () => {
   test('gives the same case in YAML, in JSON, as Windows saves it, and as a bare list', async () => {
@@ -30,13 +23,33 @@ describe('a flow file', () => {
     ]);
   });
 
-  test('keeps text as it was typed where YAML would read a number or a boolean', () => {
+  test('keeps text as it was typed where YAML would read a number or a boolean', async () => {
     const source =
       'variables: { PIN: 0042 }\nsteps: [{ input: 007 }, { expect: 1.50 }, { tap: { text: True, index: 1 } }, { sleep: 5 }]';
-    expect(parseFlow(source, 'f.yaml').case).toMatchObject({
+    expect((await survey({ 'f.yaml': source })).cases[0]).toMatchObject({
       variables: { PIN: '0042' },
       steps: [{ input: '007' }, { expect: '1.50' }, { tap: { text: 'True', index: 1 } }, { sleep: 5 }],
     });
+  });
+
+  test.each([
+    ['expect: { value: 007 }', { expect: { value: '007' } }],
+    ['expect: { value: 1.50 }', { expect: { value: '1.50' } }],
+    ['expect: { value: 7 }', { expect: { value: 7 } }],
+    ['slide: { target: 1e3, to: 10:30 }', { slide: { target: '1e3', to: '10:30' } }],
+    [
+      '{ input: null, expect: ~, sleep: 0500, pinch: 2.0 }',
+      { input: 'null', expect: '~', sleep: 500, pinch: 2 },
+    ],
+    ['expect_equal: [4242424242424242424, +49]', { expect_equal: ['4242424242424242424', '+49'] }],
+    [
+      '{ launch: a.b, extras: { pin: 007, ratio: 1.50, on: true } }',
+      { launch: 'a.b', extras: { pin: '007', ratio: 1.5, on: true } },
+    ],
+    ['{ input: &n 1.0, pinch: *n, <<: { expect: 2.50 } }', { input: '1.0', pinch: 1, expect: '2.50' }],
+  ])('reads %s', async (step, expected) => {
+    const { cases, problems } = await survey({ 'f.yaml': `$schema: flow.json\nsteps:\n  - ${step}` });
+    expect([cases, problems]).toEqual([[{ name: 'f', steps: [expected] }], []]);
   });
 
   test.each([
@@ -60,9 +73,11 @@ describe('a flow file', () => {
     ['steps:\n  - launch: "a; reboot"', 'f.yaml:2:5: steps[0].launch: Use the package name'],
     ['steps:\n  - tap: A\n    tap: B', 'f.yaml:3:5: Map keys must be unique'],
     ['steps: []', 'f.yaml:1:1: steps: Give at least one step'],
+    ['files: {}\nsteps: [{ tap: A }]', 'f.yaml:1:1: files: Unknown key "files"'],
+    ['&all [{ steps: *all }]', 'f.yaml:1:6: It can be nested at most 100 levels deep'],
     ['# nothing\n', 'f.yaml: It is empty'],
-  ])('%j is refused with its place', (source, message) => {
-    expect(() => parseFlow(source, 'f.yaml')).toThrow(message);
+  ])('%j is refused with its place', async (source, message) => {
+    await expect(readFlows([await file('f.yaml', source)])).rejects.toThrow(message);
   });
 
   test('is refused when it is too large, too deep, or not UTF-8', async () => {
@@ -76,21 +91,23 @@ describe('a flow file', () => {
 
 describe('a folder', () => {
   test('gives its flows in natural order, each once, and leaves other files alone', async () => {
-    await Promise.all(
-      ['suite/10.yaml', 'suite/2.yaml', 'suite/more/1.json'].map((name) => file(name, '[{"key": "home"}]')),
+    const flow = '[{"key": "home"}]';
+    const { cases, problems } = await survey(
+      {
+        '10.yaml': flow,
+        '2.yaml': flow,
+        'more/1.json': flow,
+        'notes.md': 'no flow',
+        '.github/ci.yaml': 'no flow',
+      },
+      ['.', '2.yaml'],
     );
-    await Promise.all(['suite/notes.md', 'suite/.github/ci.yaml'].map((name) => file(name, 'no flow')));
-    const flows = await readFlows([join(folder, 'suite'), join(folder, 'suite/2.yaml')]);
-    expect(flows.map((flow) => flow.case.name)).toEqual(['2', '10', '1']);
+    expect([cases.map(({ name }) => name), problems]).toEqual([['2', '10', '1'], []]);
   });
 
   test('is refused whole, with the problems of every file', async () => {
-    await Promise.all([
-      file('mixed/a.yaml', '- tapp: A'),
-      file('mixed/b.yaml', '- tap: A'),
-      file('mixed/c.yaml', '- keey: back'),
-    ]);
-    await expect(readFlows([join(folder, 'mixed'), join(folder, 'none')])).rejects.toThrow(
+    const folder = await folderOf({ 'a.yaml': '- tapp: A', 'b.yaml': '- tap: A', 'c.yaml': '- keey: back' });
+    await expect(readFlows([folder, join(folder, 'none')])).rejects.toThrow(
       /none: There is no such[^]*a\.yaml:1[^]*c\.yaml:1/,
     );
   });

@@ -1,0 +1,46 @@
+import { realpath, stat } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { Draft } from './draft.ts';
+import { problemsIn } from './input-error.ts';
+import { draftTapfarmFlow } from './tapfarm-flow.ts';
+import { readYaml } from './yaml-file.ts';
+
+/** One name for a file, through whichever links its folder is reached. */
+export async function identityOf(file: string): Promise<string> {
+  const folder = await realpath(dirname(file)).catch(() => resolve(dirname(file)));
+  return join(folder, basename(file));
+}
+
+/** Reads each flow file once. Await one before asking for the next. */
+export class Drafts {
+  readonly #read = new Map<string, Draft>();
+  /** The chain of calls that is being followed. */
+  readonly #reading = new Map<string, Draft>();
+
+  async of(file: string): Promise<Draft> {
+    const identity = await identityOf(file);
+    const known = this.#read.get(identity);
+    if (known) return known;
+    const draft = new Draft(file, (sub) => this.#subFlow(sub));
+    this.#reading.set(identity, draft);
+    try {
+      await draftTapfarmFlow(draft, await readYaml(file));
+    } catch (error) {
+      draft.problems.push(...problemsIn(error, file));
+    }
+    this.#reading.delete(identity);
+    this.#read.set(identity, draft);
+    return draft;
+  }
+
+  async #subFlow(file: string): Promise<Draft | string> {
+    const caller = this.#reading.get(await identityOf(file));
+    if (caller) {
+      const chain = [...this.#reading.values()];
+      const circle = [...chain.slice(chain.indexOf(caller)), caller].map((draft) => basename(draft.file));
+      return `A flow cannot call itself: ${circle.join(' → ')}`;
+    }
+    const facts = await stat(file).catch(() => undefined);
+    return facts?.isFile() ? this.of(file) : `There is no file ${file}`;
+  }
+}

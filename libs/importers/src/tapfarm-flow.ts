@@ -1,0 +1,73 @@
+import { parse as parsePath } from 'node:path';
+import { type Case, describeProblem, type Path, Steps, stepsIn, WrittenCase } from '#contracts';
+import type { Draft } from './draft.ts';
+import type { Place } from './input-error.ts';
+import { from, type Origin } from './origins.ts';
+import { type Checked, isMapping, valuesIn, type YamlDocument } from './yaml-document.ts';
+
+/** Fills a draft from a flow file of our own: a case, or just its list of steps. */
+export async function draftTapfarmFlow(draft: Draft, [document, second]: YamlDocument[]): Promise<void> {
+  if (!document) {
+    draft.problems.push({ file: draft.file, message: 'It is empty. A flow needs a list of "steps"' });
+    return;
+  }
+  if (second) {
+    const message = 'A flow file holds one case, and a second document starts here';
+    draft.problems.push({ ...second.place([]), message });
+  }
+  for (const name of filesNamed(document.value)) draft.uses.add(draft.beside(name));
+
+  const bare = Array.isArray(document.value);
+  const place = (path: Path): Place => document.place(bare ? path.slice(1) : path);
+  const origin =
+    (base: Path): Origin =>
+    ({ path, message }) => ({
+      ...place([...base, ...path]),
+      message: describeProblem({ path: [...base, ...path], message }),
+    });
+
+  const name = parsePath(draft.file).name;
+  const { data, problems } = bare ? checkList(document, name) : checkCase(document, name);
+  for (const problem of problems) draft.problems.push(origin([])(problem));
+  if (!data) return;
+  draft.settings = data;
+  draft.tags = data.tags ?? [];
+
+  const steps = [...stepsIn(data)];
+  for (const { step, path } of [{ step: data, path: [] }, ...steps]) {
+    from(origin(path), step);
+    step.interruptions?.forEach((handler, at) => from(origin([...path, 'interruptions', at]), handler));
+  }
+  for (const { step, path } of steps) {
+    if (step.run === undefined || step.steps) continue;
+    const at = place([...path, 'run']);
+    const called = await draft.call({ ...step, run: step.run }, at);
+    if (called?.steps?.length === 0)
+      draft.problems.push({ ...at, message: `${step.run} has nothing to do on Android` });
+    Object.assign(step, called);
+  }
+  draft.asCase = data;
+  draft.asBlock = data;
+}
+
+function checkCase(document: YamlDocument, name: string): Checked<Case> {
+  if (!isMapping(document.value)) return document.check(WrittenCase, document.value);
+  const { $schema: _, ...written } = document.value;
+  return document.check(WrittenCase, { name, ...written });
+}
+
+function checkList(document: YamlDocument, name: string): Checked<Case> {
+  const { data: steps, problems } = document.check(Steps, document.value);
+  return {
+    data: steps && { name, steps },
+    problems: problems.map(({ path, message }) => ({ path: ['steps', ...path], message })),
+  };
+}
+
+function* filesNamed(written: unknown): Generator<string> {
+  for (const [value] of valuesIn(written)) {
+    if (!isMapping(value)) continue;
+    if (typeof value.run === 'string' && value.steps === undefined) yield value.run;
+    if (isMapping(value.push) && typeof value.push.from === 'string') yield value.push.from;
+  }
+}

@@ -1,0 +1,149 @@
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, type Node, type Pair, visit } from 'yaml';
+import type { z } from 'zod';
+import { type Path, type Problem, problemsOf } from '#contracts';
+import { InputError, type Place } from './input-error.ts';
+
+const MAX_VALUES = 200_000;
+const MAX_DEPTH = 100;
+/** What nobody would type for a number: a code, a phone number, or more digits than a number keeps. */
+const CODE = /^(?:\+|0\w|\d{16})/;
+
+export type Mapping = Record<string, unknown>;
+
+export interface Checked<Data> {
+  data?: Data;
+  problems: Problem[];
+}
+
+export function isMapping(value: unknown): value is Mapping {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Every value within a value, itself included, with its path. */
+export function* valuesIn(value: unknown, path: Path = []): Generator<[unknown, Path]> {
+  yield [value, path];
+  if (typeof value !== 'object' || value === null) return;
+  for (const [key, inner] of Array.isArray(value) ? value.entries() : Object.entries(value))
+    yield* valuesIn(inner, [...path, key]);
+}
+
+/** A document's value, which remembers where and how each part of it was written. */
+export class YamlDocument {
+  readonly value: unknown;
+  readonly #document: Document;
+  readonly #source: string;
+  readonly #placeAt: (offset: number) => Place;
+  readonly #pairs = new Map<unknown, Map<string, Pair>>();
+  readonly #aliased = new Map<unknown, Node | undefined>();
+
+  constructor(document: Document, source: string, placeAt: (offset: number) => Place) {
+    this.#document = document;
+    this.#source = source;
+    this.#placeAt = placeAt;
+    try {
+      this.#index();
+      this.value = bounded(document.toJS());
+    } catch (error) {
+      if (error instanceof InputError) throw error;
+      throw new InputError([{ ...this.place([]), message: (error as Error).message }]);
+    }
+  }
+
+  /** Where a path's key is written, or some words of its value. A path that is not there has its parent's place. */
+  place(path: Path, words?: string): Place {
+    const { node, offset } = this.#find(path);
+    const [start = 0, end = 0] = node?.range ?? [];
+    const within = words === undefined ? -1 : this.#source.slice(start, end).indexOf(words);
+    return this.#placeAt(within < 0 ? offset : start + within);
+  }
+
+  /** Checks the value at a path. `input: 007` and `expect: 1.50` mean the text as typed, not YAML's numbers. */
+  check<Data>(schema: z.ZodType<Data>, value: unknown, base: Path = []): Checked<Data> {
+    const root = { value: copy(value) };
+    const put = (path: Path, inner: unknown): void => {
+      const keys = ['value', ...path];
+      const parent = keys.slice(0, -1).reduce((outer: Mapping, key) => outer[key] as Mapping, root);
+      parent[keys.at(-1)!] = inner;
+    };
+    const typed = (path: Path): string | undefined => {
+      const { node } = this.#find([...base, ...path]);
+      return isScalar(node) && typeof node.value !== 'string' && node.source ? node.source : undefined;
+    };
+
+    // Where text and numbers both fit, no check would object to the number. So the text is tried first.
+    const numbers = new Map<string, number>();
+    for (const [number, path] of valuesIn(value)) {
+      const text = typeof number === 'number' ? typed(path) : undefined;
+      if (text === undefined || text === String(number) || !(path.at(-1) === 'value' || CODE.test(text)))
+        continue;
+      numbers.set(JSON.stringify(path), number as number);
+      put(path, text);
+    }
+    let result = schema.safeParse(root.value);
+    if (result.error) {
+      for (const { path, wrongKind } of problemsOf(result.error.issues)) {
+        const other = numbers.get(JSON.stringify(path)) ?? (wrongKind ? typed(path) : undefined);
+        if (other !== undefined) put(path, other);
+      }
+      result = schema.safeParse(root.value);
+    }
+    return { data: result.data, problems: problemsOf(result.error?.issues ?? [], base) };
+  }
+
+  #index(): void {
+    const anchors = new Map<string, Node>();
+    visit(this.#document, (_, node) => {
+      if (isAlias(node)) this.#aliased.set(node, anchors.get(node.source));
+      else if (isNode(node) && node.anchor) anchors.set(node.anchor, node);
+      if (!isMap(node)) return;
+      const pairs = new Map<string, Pair>();
+      for (const pair of node.items) {
+        if (!isScalar(pair.key)) continue;
+        const { source = '', range } = pair.key;
+        if (pairs.has(source))
+          throw new InputError([{ ...this.#placeAt(range?.[0] ?? 0), message: 'Map keys must be unique' }]);
+        pairs.set(source, pair);
+      }
+      this.#pairs.set(node, pairs);
+    });
+  }
+
+  #find(path: Path): { node?: Node; offset: number } {
+    let node: unknown = this.#document.contents;
+    let offset = this.#document.contents?.range?.[0] ?? 0;
+    for (const part of path) {
+      const pair = this.#pair(node, String(part));
+      const inner = isSeq(node) ? node.items[Number(part)] : pair?.value;
+      const written = pair?.key ?? inner;
+      if (!isNode(written)) return { offset };
+      offset = written.range?.[0] ?? offset;
+      node = this.#aliased.get(inner) ?? inner;
+    }
+    return { node: isNode(node) ? node : undefined, offset };
+  }
+
+  /** A map's own pair, or one that it takes in with `<<`. */
+  #pair(node: unknown, key: string): Pair | undefined {
+    const pairs = this.#pairs.get(this.#aliased.get(node) ?? node);
+    const merged = pairs?.get('<<')?.value;
+    if (!merged || pairs.has(key)) return pairs?.get(key);
+    return (isSeq(merged) ? merged.items : [merged]).map((map) => this.#pair(map, key)).find(Boolean);
+  }
+}
+
+/** Aliases can make a small file endless, or huge. */
+function bounded(value: unknown): unknown {
+  let count = 0;
+  for (const [, path] of valuesIn(value)) {
+    if (path.length > MAX_DEPTH) throw new Error(`It can be nested at most ${MAX_DEPTH} levels deep`);
+    if (++count > MAX_VALUES) throw new Error('It can hold at most 200,000 values, counting its aliases');
+  }
+  return value;
+}
+
+/** Unlike structuredClone, this gives each use of an alias a value of its own. */
+function copy(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(copy);
+  if (!isMapping(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, copy(inner)]));
+}

@@ -1,0 +1,44 @@
+import { readFile, stat } from 'node:fs/promises';
+import { isScalar, LineCounter, parseAllDocuments } from 'yaml';
+import { InputError, type Place } from './input-error.ts';
+import { YamlDocument } from './yaml-document.ts';
+
+const MAX_BYTES = 1 << 20;
+
+/** The documents of a file in YAML or JSON, without the empty ones. Throws an InputError if it is neither. */
+export async function readYaml(file: string): Promise<YamlDocument[]> {
+  const source = await readText(file);
+  const lines = new LineCounter();
+  const placeAt = (offset: number): Place => {
+    const { line, col } = lines.linePos(offset);
+    return { file, line, column: col };
+  };
+  const documents = parseAllDocuments(source, {
+    lineCounter: lines,
+    prettyErrors: false,
+    merge: true,
+    schema: 'core',
+    stringKeys: true,
+    // The library compares every pair of keys; YamlDocument finds a repeated one in a single pass.
+    uniqueKeys: false,
+  });
+  // One slip in the syntax brings many errors, of which only the first is sure.
+  const [syntax] = documents.flatMap(({ errors }) => errors.slice(0, 1));
+  if (syntax) throw new InputError([{ ...placeAt(syntax.pos[0]), message: syntax.message }]);
+  return documents
+    .filter(({ contents }) => contents && !(isScalar(contents) && contents.value === null))
+    .map((document) => new YamlDocument(document, source, placeAt));
+}
+
+async function readText(file: string): Promise<string> {
+  const refusal = (message: string): InputError => new InputError([{ file, message }]);
+  const facts = await stat(file);
+  if (!facts.isFile()) throw refusal('It is not a file');
+  if (facts.size > MAX_BYTES) throw refusal('A flow file can hold at most 1 MiB');
+  const bytes = await readFile(file);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw refusal('It is not UTF-8 text. Save it as UTF-8');
+  }
+}
