@@ -4,7 +4,7 @@ import type { Cover } from './cover.ts';
 import { type Element, frontApp, type Screen, visibleElements } from './screen.ts';
 import { normalise } from './words.ts';
 
-function shortId(element: Element): string {
+export function shortId(element: Element): string {
   return element.id.slice(element.id.indexOf('/') + 1);
 }
 
@@ -62,18 +62,19 @@ const STATES = [
 ] as const;
 
 /** The screen for a program: every visible label and control. */
-export function viewOf(screen: Screen): ScreenView {
+export function viewOf(screen: Screen): Omit<ScreenView, 'text'> {
   const elements = visibleElements(screen)
     .map((element): ScreenElement => ({
+      ref: element.ref,
       class: element.className,
       id: element.id || undefined,
-      text: element.text || undefined,
+      text: (element.password ? '•'.repeat(element.text.length) : element.text) || undefined,
       desc: element.desc || undefined,
       hint: element.hint || undefined,
       bounds: element.visible ?? element.bounds,
       states: [...STATES.filter((state) => element[state]), ...(element.enabled ? [] : ['disabled'])],
     }))
-    .filter(({ text, desc, hint, states }) => text ?? desc ?? hint ?? states.length > 0);
+    .filter(({ ref, text, desc, hint, states }) => ref ?? text ?? desc ?? hint ?? states.length > 0);
   return {
     app: frontApp(screen),
     width: screen.width,

@@ -49,21 +49,33 @@ export function sameBounds(a: Bounds, b: Bounds): boolean {
   return a[0] === b[0] && a[1] === b[1] && a[2] === b[2] && a[3] === b[3];
 }
 
-/** A large rectangle of `bounds` that none of the obstacles reaches. */
-export function freePart(bounds: Bounds, obstacles: Bounds[]): Bounds | undefined {
-  let free = bounds;
-  for (const obstacle of obstacles) {
-    const cut = intersect(free, obstacle);
-    if (!cut) continue;
-    const [left, top, right, bottom] = free;
+export function encloses(outer: Bounds, inner: Bounds): boolean {
+  return outer[0] <= inner[0] && outer[1] <= inner[1] && outer[2] >= inner[2] && outer[3] >= inner[3];
+}
+
+const MAX_DEAD_ENDS = 16;
+
+/** A large rectangle of `bounds` that none of the obstacles reaches, of at least that area. */
+export function freePart(bounds: Bounds, obstacles: Bounds[], least: number = 1): Bounds | undefined {
+  // The largest side of each obstacle is tried first. It may be the one that later obstacles fill.
+  const untried = [{ free: bounds, next: 0 }];
+  for (let deadEnds = 0; deadEnds < MAX_DEAD_ENDS;) {
+    const trial = untried.pop();
+    if (!trial) break;
+    let { next } = trial;
+    let cut: Bounds | undefined;
+    while (!cut && next < obstacles.length) cut = intersect(trial.free, obstacles[next++] ?? bounds);
+    if (!cut) return trial.free;
+    const [left, top, right, bottom] = trial.free;
     const sides: Bounds[] = [
-      [left, top, right, cut[1]],
-      [left, cut[3], right, bottom],
-      [left, top, cut[0], bottom],
       [cut[2], top, right, bottom],
+      [left, top, cut[0], bottom],
+      [left, cut[3], right, bottom],
+      [left, top, right, cut[1]],
     ];
-    free = sides.reduce((best, side) => (areaOf(side) > areaOf(best) ? side : best));
-    if (areaOf(free) === 0) return undefined;
+    const roomy = sides.filter((side) => areaOf(side) >= least).sort((a, b) => areaOf(a) - areaOf(b));
+    if (roomy.length === 0) deadEnds++;
+    for (const free of roomy) untried.push({ free, next });
   }
-  return free;
+  return undefined;
 }

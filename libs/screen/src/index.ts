@@ -10,3 +10,4 @@ export { rewriteLabels } from './rewrite-labels.ts';
 export * from './screen.ts';
 export { checkedState, isEnabled, isSlider, switchOf } from './state.ts';
 export type { Matching } from './traits.ts';
+export { type Rendering, ScreenText } from './text/screen-text.ts';

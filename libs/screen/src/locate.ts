@@ -73,7 +73,8 @@ function freePoint(element: Element, covers: Cover[]): Sighting<Point> {
   const free = uncoveredPart(element, covers);
   if (!free || !element.visible) return { why: () => coveredReason(covers) };
   // A button inside a row would take a tap meant for the row.
-  const inner = element.clickable ? element.children.flatMap((child) => clickablesIn(child, free)) : [];
+  const inner =
+    ownerOf(element) === element ? element.children.flatMap((child) => clickablesIn(child, free)) : [];
   const obstacles = [...covers, ...inner];
   const centre = centreOf(element.visible);
   const blocked = obstacles.some(({ area }) => holds(area, centre));

@@ -127,6 +127,7 @@ function readTag(xml: string, start: number, tree: Tree): Tag {
       case 'showing-hint': showingHint = isTrue; break;
       case 'input-type': element.editable = Number(xml.slice(from, end)) > 0; break;
       case 'drawing-order': element.drawingOrder = Number(xml.slice(from, end)) || 0; break;
+      case 'window-id': element.windowId = Number(xml.slice(from, end)) || 0; break;
       case 'rotation': tree.rotation = Number(xml.slice(from, end)) || 0; break;
     }
     at = end + 1;

@@ -19,6 +19,8 @@ export interface Element {
   /** The part inside the window and every scrolling ancestor, if any is. */
   visible: Bounds | undefined;
   drawingOrder: number;
+  /** Android's number for its window, where the tree gives one. */
+  windowId: number;
   enabled: boolean;
   clickable: boolean;
   longClickable: boolean;
@@ -50,6 +52,7 @@ export function blankElement(): Element {
     bounds: NO_BOUNDS,
     visible: undefined,
     drawingOrder: 0,
+    windowId: 0,
     enabled: true,
     clickable: false,
     longClickable: false,
@@ -112,7 +115,7 @@ export function inReadingOrder(elements: Element[]): Element[] {
   return elements.toSorted((a, b) => a.bounds[1] - b.bounds[1] || a.bounds[0] - b.bounds[0]);
 }
 
-const ADAPTER_VIEW = /(?:ListView|GridView|RecyclerView)$/;
+export const ADAPTER_VIEW = /(?:ListView|GridView|RecyclerView)$/;
 
 /** The element that would take a tap on this one. */
 export function ownerOf(element: Element): Element | undefined {

@@ -5,8 +5,6 @@ import { type Element, isWithin, ownerOf } from './screen.ts';
 
 const SLIDER_CLASS = /SeekBar|Slider|RatingBar/;
 const NUMBER = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
-/** Older switches give their state as their text. */
-const NO_WORDS = /^(?:on|off)?$/i;
 /** A row is at most this many times as tall as a label or switch in it. */
 const ROW_HEIGHTS = 8;
 
@@ -14,6 +12,11 @@ const switchesNear = placesOf(({ checkable }) => checkable);
 
 export function isEnabled(element: Element): boolean {
   return element.enabled && ownerOf(element)?.enabled !== false;
+}
+
+/** Older switches give their state as their text. */
+export function isStateWord(text: string): boolean {
+  return /^(?:on|off)$/i.test(text);
 }
 
 export function isSlider(element: Element): boolean {
@@ -62,7 +65,12 @@ function switchesBeside(label: Element): Element[] {
   return switchesIn(line, label, (found) => {
     const around = found.parent && ownerOf(found.parent);
     const inOtherRow = around !== undefined && !isWithin(label, around);
-    return isWithin(found, group) && !inOtherRow && NO_WORDS.test(found.text) && fitsRow(label, found);
+    return (
+      isWithin(found, group) &&
+      !inOtherRow &&
+      (found.text === '' || isStateWord(found.text)) &&
+      fitsRow(label, found)
+    );
   });
 }
 

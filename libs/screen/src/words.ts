@@ -1,10 +1,13 @@
-const INVISIBLE = /[\u00AD\u200B-\u200F\u202A-\u202E\u2060-\u2069\uFEFF]/g;
+const INVISIBLE = /\p{Cf}/gu;
 /** A space matters only between two words of a script that is written with spaces. */
 const IDLE_SPACE =
   /(?<![\p{L}\p{N}\p{M}]) | (?![\p{L}\p{N}])|(?<=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]) | (?=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}])/gu;
+const PLAIN_WORDS = /^(?:[!-~]|(?<=[A-Za-z\d]) (?=[A-Za-z\d])){0,200}$/;
 
 /** Text as it is compared: in any letter case, spacing and style of quotes. */
 export function normalise(text: string): string {
+  // Most labels are plain words, which need none of the rest.
+  if (PLAIN_WORDS.test(text)) return text.toLowerCase();
   return text
     .normalize('NFKC')
     .replace(INVISIBLE, '')
