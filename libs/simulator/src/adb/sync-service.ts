@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Duplex } from 'node:stream';
 import type { Device } from '../phone/device.ts';
-import { FileError, type FileEntry, type Files } from '../phone/files.ts';
+import { FileError, sizeOf, type FileEntry, type Files } from '../phone/files.ts';
 import { ByteQueue } from '../shell/byte-queue.ts';
 
 const LARGEST_CHUNK = 64 * 1024;
@@ -13,7 +13,26 @@ function message(id: string, numbers: number[], body: Buffer = Buffer.alloc(0)):
 const sized = (id: string, body: Buffer, before: number[] = []): Buffer =>
   message(id, [...before, body.length], body);
 const statOf = (entry: FileEntry | undefined): number[] =>
-  entry ? [entry.mode, entry.data?.length ?? 4096, entry.mtime] : [0, 0, 0];
+  entry ? [entry.mode, sizeOf(entry), entry.mtime] : [0, 0, 0];
+
+/** adbd names the call that failed before the reason. */
+function attempt<Result>(call: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof FileError ? new FileError(`${call}: ${error.message}`) : error;
+  }
+}
+
+/** A folder that cannot be opened looks empty, but for its lack of `.` and `..`. */
+function namesIn(files: Files, path: string): string[] {
+  try {
+    return ['.', '..', ...files.list(path)];
+  } catch (error) {
+    if (error instanceof FileError) return [];
+    throw error;
+  }
+}
 
 async function receive(files: Files, wire: ByteQueue, request: string): Promise<Buffer[]> {
   const chunks: Buffer[] = [];
@@ -23,8 +42,9 @@ async function receive(files: Files, wire: ByteQueue, request: string): Promise<
     if (id === 'DONE') {
       const comma = request.lastIndexOf(',');
       const path = request.slice(0, comma);
-      files.makeDirectories(posix.dirname(path));
-      files.write(path, Buffer.concat(chunks), Number(request.slice(comma + 1)), value);
+      const [folder, mode] = [posix.dirname(path), Number(request.slice(comma + 1))];
+      if (files.isMissing(folder)) attempt('secure_mkdirs() failed', () => files.makeDirectories(folder));
+      attempt("couldn't create file", () => files.write(path, Buffer.concat(chunks), mode, value));
       return [message('OKAY', [0])];
     }
     const chunk = id === 'DATA' && value <= LARGEST_CHUNK ? await wire.read(value) : undefined;
@@ -34,15 +54,16 @@ async function receive(files: Files, wire: ByteQueue, request: string): Promise<
 }
 
 function answer(files: Files, id: string, path: string): Buffer[] {
-  if (id === 'STAT') return [message('STAT', statOf(files.stat(path)))];
+  if (id === 'STAT') return [message('STAT', statOf(files.lstat(path)))];
   if (id === 'LIST') {
-    const entries = files
-      .list(path)
-      .map((name) => sized('DENT', Buffer.from(name), statOf(files.stat(`${path}/${name}`))));
+    const entries = namesIn(files, path).map((name) =>
+      sized('DENT', Buffer.from(name), statOf(files.lstat(`${path}/${name}`))),
+    );
     return [...entries, message('DONE', [0, 0, 0, 0])];
   }
   if (id !== 'RECV') throw new FileError(`unknown command ${id}`);
-  const data = files.read(path);
+  attempt('open failed', () => files.existing(path));
+  const data = attempt('read failed', () => files.read(path));
   const chunks: Buffer[] = [];
   for (let at = 0; at < data.length; at += LARGEST_CHUNK)
     chunks.push(sized('DATA', data.subarray(at, at + LARGEST_CHUNK)));

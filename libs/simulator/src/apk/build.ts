@@ -1,5 +1,5 @@
 import { zipSync } from 'fflate';
-import { launcherActivity, type App } from '../app/schema.ts';
+import { launcherActivity, permissionsOf, type App } from '../app/schema.ts';
 import { compileXml } from './binary-xml.ts';
 
 export const APP_ASSET = 'assets/tapfarm-app.json';
@@ -30,6 +30,7 @@ export function buildApk(options: ApkOptions): Buffer {
     attributes: { versionCode, versionName, package: app.package },
     children: [
       { name: 'uses-sdk', attributes: { minSdkVersion: minSdk, targetSdkVersion: 34 } },
+      ...permissionsOf(app).map((name) => ({ name: 'uses-permission', attributes: { name } })),
       { name: 'application', attributes: { label: app.label, testOnly }, children: [activity] },
     ],
   });

@@ -14,6 +14,8 @@ export interface ApkContent {
   /** Full class names. */
   activities: string[];
   launcher?: string;
+  /** Those that its manifest requests. */
+  permissions: string[];
   instrumentation?: { name: string; targetPackage: string };
   /** What the phone shows for it, if anything. */
   app?: App;
@@ -30,6 +32,7 @@ const manifestSchema = z.object({
   versionCode: level,
   versionName: z.coerce.string().optional(),
   usesSdk: z.object({ minSdkVersion: level, targetSdkVersion: level }).nullish(),
+  usesPermissions: named,
   instrumentation: z.object({ name: z.string(), targetPackage: z.string() }).nullish(),
   application: z.object({ testOnly: z.unknown().optional(), activities: named, launcherActivities: named }),
 });
@@ -65,6 +68,7 @@ export async function readApk(apk: Buffer): Promise<ApkContent> {
     testOnly: application.testOnly === true,
     activities: [...application.activities, ...application.launcherActivities].map(qualify),
     launcher,
+    permissions: manifest.usesPermissions.map((each) => each.name),
     instrumentation: manifest.instrumentation ?? undefined,
     app: asset ? parseApp(JSON.parse(Buffer.from(asset).toString())) : fallback,
   };

@@ -17,6 +17,9 @@ const template = parsedBy(interpolate);
 const millis = z.int().min(0).max(600_000);
 const name = z.string().regex(/^[A-Za-z_]\w*$/, 'Use letters, digits and underscores');
 const packageName = z.string().regex(/^[A-Za-z]\w*(\.\w+)*$/, 'Use a package name such as com.example.app');
+const permission = z
+  .string()
+  .regex(/^[A-Za-z]\w*(\.\w+)+$/, 'Use a whole name, such as android.permission.CAMERA');
 const icon = template.refine(
   (text) => text.includes('{{') || ICON_NAMES.includes(text),
   `Use one of: ${ICON_NAMES.join(', ')}`,
@@ -37,6 +40,9 @@ const effects = z.strictObject({
   slide_ms: millis.optional(),
   hide_keyboard: z.literal(true).optional(),
   crash: z.string().optional(),
+  anr: z.literal(true).optional(),
+  /** `do` waits for the answer. */
+  ask_permission: permission.optional(),
 });
 export type Action = z.infer<typeof effects> & { do?: Action[]; else?: Action[] };
 const actions: z.ZodType<Action[], Action[]> = z.lazy(() =>
@@ -122,6 +128,7 @@ const screen = z.strictObject({
   body: elements,
   footer: elements.optional(),
   keyboard: z.enum(['cover', 'resize']).optional(),
+  orientation: z.literal('portrait').optional(),
   /** FLAG_SECURE: screenshots are black. */
   secure: z.boolean().optional(),
   /** Keeps sending accessibility events, as a running timer does, so the screen is never idle. */
@@ -139,6 +146,21 @@ const dialog = z.strictObject({
 });
 export type Dialog = z.infer<typeof dialog>;
 
+const link = z.strictObject({
+  url: z.string().regex(/^[A-Za-z][\w+.-]*:/, 'Use the start of a link, such as shop://cart'),
+  on_open: actions.optional(),
+});
+export type Link = z.infer<typeof link>;
+
+const provided = z.union([
+  template,
+  z.strictObject({
+    text: template.optional(),
+    base64: z.base64().optional(),
+    exported: z.boolean().optional(),
+  }),
+]);
+
 const scriptedShape = z.strictObject({
   package: packageName,
   label: z.string(),
@@ -151,6 +173,10 @@ const scriptedShape = z.strictObject({
   dark: expression.optional(),
   start: z.string(),
   on_start: actions.optional(),
+  permissions: z.array(permission).optional(),
+  links: z.array(link).optional(),
+  content: z.record(z.string().regex(/^content:\/\/[^/]/), provided).optional(),
+  keyboard_delay_ms: millis.optional(),
   /** Lost when the process ends. */
   vars: z.record(name, value).optional(),
   /** Kept until the app's data is cleared. */
@@ -218,3 +244,6 @@ export function launcherActivity(app: App): string {
   const activity = ('activity' in app ? app.activity : undefined) ?? '.MainActivity';
   return activity.startsWith('.') ? app.package + activity : activity;
 }
+
+export const permissionsOf = (app: App | undefined): string[] =>
+  (app && 'screens' in app ? app.permissions : undefined) ?? [];

@@ -7,6 +7,7 @@ import { Scroller } from '../ui/scroller.ts';
 import { makeTheme } from '../ui/theme.ts';
 import { easeOut, toNodes, type Metrics, type View, type Window } from '../ui/view.ts';
 import { asText, evaluate, interpolate, resolve, type Scope, type Value } from './expression.ts';
+import { intentValue, linkFor, type Intent } from './intent.ts';
 import type { AppHost, AppProcess } from './process.ts';
 import { launcherActivity, type Action, type Dialog, type Screen, type ScriptedApp } from './schema.ts';
 import { Variables } from './variables.ts';
@@ -30,13 +31,17 @@ export class ScriptedProcess implements AppProcess {
   readonly #host: AppHost;
   readonly #variables: Variables;
   readonly #timers = new Set<NodeJS.Timeout>();
+  #intent: Value = null;
+  #stopped = false;
   #pages: Page[] = [];
   #dialog: Surface<Dialog> | undefined;
 
   constructor(app: ScriptedApp, host: AppHost) {
     this.#app = app;
     this.#host = host;
-    this.#variables = new Variables(app, host.storage);
+    this.#variables = new Variables(app, host.storage, (name) =>
+      name === 'intent' ? this.#intent : name === 'permissions' ? host.permissions() : null,
+    );
   }
 
   get screen(): string {
@@ -51,8 +56,20 @@ export class ScriptedProcess implements AppProcess {
     return this.#pages.at(-1)?.spec.restless ?? false;
   }
 
-  begin(): void {
+  get portrait(): boolean {
+    return (this.#pages.at(-1)?.spec ?? this.#app.screens[this.#app.start])?.orientation === 'portrait';
+  }
+
+  begin(intent: Intent): void {
+    this.#intent = intentValue(intent);
     this.#run([{ go: this.#app.start }, ...(this.#app.on_start ?? [])], this.#variables.scope);
+    this.open(intent);
+  }
+
+  open(intent: Intent): void {
+    this.#intent = intentValue(intent);
+    this.#run(linkFor(this.#app, intent.data)?.on_open ?? [], this.#variables.scope);
+    this.#host.changed();
   }
 
   variables(): Record<string, Value> {
@@ -60,6 +77,7 @@ export class ScriptedProcess implements AppProcess {
   }
 
   stop(): void {
+    this.#stopped = true;
     for (const timer of this.#timers) clearTimeout(timer);
   }
 
@@ -177,6 +195,7 @@ export class ScriptedProcess implements AppProcess {
 
   #run(actions: Action[], scope: Scope): void {
     for (const action of actions) {
+      if (this.#stopped) return;
       if (!evaluate(action.if ?? 'true', scope)) this.#run(action.else ?? [], scope);
       else if (!action.after_ms) this.#apply(action, scope);
       else {
@@ -200,6 +219,9 @@ export class ScriptedProcess implements AppProcess {
     const dialog = action.dialog === undefined ? undefined : this.#app.dialogs?.[action.dialog];
     if (dialog) this.#dialog = this.#open(action.dialog ?? '', dialog, scope);
     if (action.crash !== undefined) this.#host.crash(action.crash);
+    else if (action.anr) this.#host.hang();
+    else if (action.ask_permission)
+      this.#host.ask(action.ask_permission, () => this.#run(action.do ?? [], scope));
     else this.#run(action.do ?? [], scope);
   }
 

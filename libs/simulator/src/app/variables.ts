@@ -14,9 +14,12 @@ export class Variables {
   readonly #defaults: Map<string, Value>;
   readonly #storedNames: Set<string>;
   readonly #storage: Map<string, Value>;
+  readonly #system: Scope;
   readonly #memory = new Map<string, Value>();
 
-  constructor(app: ScriptedApp, storage: Map<string, Value>) {
+  /** `system` answers for the names that the app has not taken. */
+  constructor(app: ScriptedApp, storage: Map<string, Value>, system: Scope = () => null) {
+    this.#system = system;
     this.#defaults = new Map(Object.entries({ ...app.vars, ...app.stored }));
     this.#storedNames = new Set(Object.keys(app.stored ?? {}));
     this.#storage = storage;
@@ -24,7 +27,7 @@ export class Variables {
 
   readonly scope: Scope = (name) => {
     const home = this.#home(name);
-    return (home.has(name) ? home : this.#defaults).get(name) ?? null;
+    return (home.has(name) ? home : this.#defaults).get(name) ?? this.#system(name);
   };
 
   /** Values are never changed in place, because phones share the app's defaults. */

@@ -1,11 +1,19 @@
 import { z } from 'zod';
 import type { Scene } from '../phone/display.ts';
+import { pause } from '../phone/latency.ts';
 import { screenshot } from '../render/screenshot.ts';
 import { sourceXml } from '../ui/hierarchy.ts';
 import { NAVIGATION_BAR, STATUS_BAR } from '../ui/view.ts';
 import { readBody, WebDriverError } from './errors.ts';
 import type { Routes, Session } from './session.ts';
 
+const ROTATION_TIMEOUT_MS = 2000;
+const clipSchema = z.object({
+  contentType: z
+    .string()
+    .regex(/^plaintext$/i, 'Use plaintext')
+    .nullish(),
+});
 const WINDOW_TYPES = { application: 1, keyboard: 2, system: 3 };
 
 /** The server reports the height that is left for apps, which is not the screen's. */
@@ -14,9 +22,18 @@ function usableSize({ width, height, scale, windows }: Scene): { width: number; 
   return { width, height: height - (hasBars ? Math.round((STATUS_BAR + NAVIGATION_BAR) * scale) : 0) };
 }
 
-function rotate({ device }: Session, degrees: number): void {
+async function rotate({ device, signal }: Session, degrees: number): Promise<void> {
+  const turned = (): boolean => device.display.rotation * 90 === degrees;
+  if (turned()) return;
   device.settings.system.set('accelerometer_rotation', '0').set('user_rotation', String(degrees / 90));
   device.display.changed();
+  for (let waited = 0; !turned(); waited += 100) {
+    if (waited >= ROTATION_TIMEOUT_MS) {
+      const message = `Screen rotation cannot be changed to ROTATION_${degrees} after ${ROTATION_TIMEOUT_MS}ms. Is it locked programmatically?`;
+      throw new WebDriverError('invalid element state', message);
+    }
+    await pause(100, signal);
+  }
 }
 
 const rotationOf = ({ device }: Session): object => ({ x: 0, y: 0, z: device.display.rotation * 90 });
@@ -69,12 +86,12 @@ export const SCREEN_ROUTES: Routes = {
 
   'GET /window/*/size': ({ session }) => usableSize(session.device.display.scene()),
   'GET /rotation': ({ session }) => rotationOf(session),
-  'POST /rotation': ({ session, body }) => {
-    rotate(session, readBody(z.object({ z: z.literal([0, 90, 180, 270]) }), body).z);
+  'POST /rotation': async ({ session, body }) => {
+    await rotate(session, readBody(z.object({ z: z.literal([0, 90, 180, 270]) }), body).z);
     return rotationOf(session);
   },
   'GET /orientation': ({ session }) => orientationOf(session),
-  'POST /orientation': ({ session, body }) => {
+  'POST /orientation': async ({ session, body }) => {
     const { orientation } = readBody(
       z.object({
         orientation: z
@@ -84,8 +101,19 @@ export const SCREEN_ROUTES: Routes = {
       }),
       body,
     );
-    rotate(session, orientation === 'PORTRAIT' ? 0 : 90);
+    await rotate(session, orientation === 'PORTRAIT' ? 0 : 90);
     return orientationOf(session);
+  },
+
+  'POST /appium/device/open_notifications': ({ session }) => session.device.display.setShade('notifications'),
+  'POST /appium/device/set_clipboard': ({ session, body }) => {
+    const { content } = readBody(clipSchema.extend({ content: z.string() }), body);
+    session.device.clipboard = Buffer.from(content, 'base64').toString();
+  },
+  'POST /appium/device/get_clipboard': ({ session: { device }, body }) => {
+    readBody(clipSchema, body);
+    // From Android 10, only the app that has the focus may read it.
+    return device.apiLevel >= 29 ? '' : Buffer.from(device.clipboard).toString('base64');
   },
 
   'GET /alert/text': ({ session }) => {

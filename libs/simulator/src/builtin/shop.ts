@@ -52,6 +52,8 @@ const shop: ScriptedApp = {
   color: '#1b6b5a',
   icon: 'bag',
   start: 'welcome',
+  permissions: ['INTERNET', 'CAMERA', 'POST_NOTIFICATIONS'].map((name) => `android.permission.${name}`),
+  links: [{ url: 'shop://cart', on_open: [{ go: 'cart' }] }],
   vars: {
     products,
     product: null,

@@ -1,10 +1,14 @@
 import { CapturedProcess } from '../app/captured-process.ts';
+import type { Intent } from '../app/intent.ts';
 import type { AppHost, AppProcess } from '../app/process.ts';
 import { launcherActivity, type App } from '../app/schema.ts';
 import { ScriptedProcess } from '../app/scripted-process.ts';
+import { logCrash, logHang } from './crash-log.ts';
 import type { Device } from './device.ts';
 import { pause } from './latency.ts';
 import type { Package } from './packages.ts';
+import { holds, shortName } from './permissions.ts';
+import { chooserPrompt, permissionPrompt, type Prompt } from './prompts.ts';
 
 export interface Task {
   id: number;
@@ -16,6 +20,7 @@ export interface Task {
   /** Settles when the first frame is drawn, or the start is cut short. */
   started: Promise<void>;
   hung: boolean;
+  prompt?: Prompt;
 }
 
 export function shortComponent(packageName: string, activity: string): string {
@@ -24,15 +29,17 @@ export function shortComponent(packageName: string, activity: string): string {
 
 export const componentOf = (app: App): string => shortComponent(app.package, launcherActivity(app));
 
-const APP_FLAGS = 952_745_540;
-
 /** The activity manager: which apps run, and which is in front. */
 export class Activities {
+  /** In the order of their last use. */
   readonly tasks = new Map<string, Task>();
   /** Undefined when the launcher shows. */
   front: Task | undefined;
   /** The "keeps stopping" dialog, which Android shows from an app's second crash on. */
   crashNotice: App | undefined;
+  /** Set while the launcher shows the recent apps, with the task that was left for them. */
+  overview: { from: Task | undefined } | undefined;
+  #chooser: Prompt | undefined;
   readonly #device: Device;
   readonly #crashed = new Set<string>();
   #started = 0;
@@ -41,7 +48,11 @@ export class Activities {
     this.#device = device;
   }
 
-  launch(app: App, storage: Package['storage']): { task: Task; state: 'COLD' | 'HOT' | 'TOP' } {
+  get prompt(): Prompt | undefined {
+    return this.#chooser ?? this.front?.prompt;
+  }
+
+  launch(app: App, intent: Intent = { extras: {} }): { task: Task; state: 'COLD' | 'HOT' | 'TOP' } {
     const running = this.tasks.get(app.package);
     const state = running ? (running === this.front ? 'TOP' : 'HOT') : 'COLD';
     this.#device.log.write(
@@ -50,15 +61,30 @@ export class Activities {
       'ActivityTaskManager',
       `START u0 {cmp=${componentOf(app)}} from uid 2000`,
     );
-    const task = running ?? this.#start(app, storage);
-    if (state !== 'TOP') this.bringToFront(task);
+    const task = running ?? this.#start(app, intent);
+    if (state !== 'TOP' || this.#chooser) this.bringToFront(task);
+    // A task that is only brought forward keeps the intent that started it, extras and all.
+    if (running && intent.data !== undefined) void running.started.then(() => running.process.open?.(intent));
     return { task, state };
   }
 
-  bringToFront(task: Task | undefined): void {
-    this.front = task;
-    this.crashNotice = undefined;
+  choose(apps: App[], intent: Intent): void {
+    const choices = apps.map((app) => ({ text: app.label, onTap: () => void this.launch(app, intent) }));
+    this.#chooser = chooserPrompt(choices, () => this.bringToFront(this.front));
     this.#device.display.showKeyboard(false);
+  }
+
+  bringToFront(task: Task | undefined): void {
+    if (task && this.tasks.delete(task.app.package)) this.tasks.set(task.app.package, task);
+    this.front = task;
+    this.crashNotice = this.overview = this.#chooser = undefined;
+    this.#device.display.showKeyboard(false);
+  }
+
+  toggleOverview(): void {
+    const { overview, front } = this;
+    this.bringToFront(overview?.from);
+    if (!overview) this.overview = { from: front };
   }
 
   forceStop(name: string): void {
@@ -68,39 +94,18 @@ export class Activities {
   }
 
   crash(name: string, exception: string): void {
-    const { app, pid } = this.#running(name);
-    const { log } = this.#device;
-    const trace = [
-      `\tat ${launcherActivity(app)}.onClick(MainActivity.java:42)`,
-      '\tat android.os.Looper.loop(Looper.java:294)',
-    ];
-    log.write(
-      'crash',
-      'E',
-      'AndroidRuntime',
-      ['FATAL EXCEPTION: main', `Process: ${name}, PID: ${pid}`, exception, ...trace].join('\n'),
-      pid,
-    );
-    const [type, ...message] = exception.split(': ');
-    log.write(
-      'events',
-      'I',
-      'am_crash',
-      `[${pid},0,${name},${APP_FLAGS},${type},${message.join(': ') || 'NULL'},MainActivity.java,42]`,
-    );
+    const task = this.#running(name);
+    logCrash(this.#device.log, task, exception);
     this.#end(name);
-    if (this.#crashed.has(name)) this.crashNotice = app;
+    if (this.#crashed.has(name)) this.crashNotice = task.app;
     this.#crashed.add(name);
   }
 
   hang(name: string): void {
     const task = this.#running(name);
-    const { log, display } = this.#device;
-    const reason = `Input dispatching timed out (${componentOf(task.app)} is not responding. Waited 5001ms for MotionEvent)`;
     task.hung = true;
-    log.write('events', 'I', 'am_anr', `[0,${task.pid},${name},${APP_FLAGS},${reason}]`);
-    log.write('system', 'E', 'ActivityManager', `ANR in ${name}\nPID: ${task.pid}\nReason: ${reason}`);
-    display.showKeyboard(false);
+    logHang(this.#device.log, task, componentOf(task.app));
+    this.#device.display.showKeyboard(false);
   }
 
   endAll(): void {
@@ -118,17 +123,40 @@ export class Activities {
     if (!task) return;
     task.process.stop?.();
     this.tasks.delete(name);
+    const grants = this.#device.packages.get(name)?.grants;
+    for (const [permission, { flags }] of grants ?? [])
+      if (flags.includes('ONE_TIME')) grants?.delete(permission);
+    if (this.overview?.from === task) this.overview.from = undefined;
     if (this.front === task) this.bringToFront(undefined);
+    else if (this.overview) this.#device.display.changed();
   }
 
-  #start(app: App, storage: Package['storage']): Task {
-    const { display, latency, log, power } = this.#device;
+  #ask(task: Task, owner: Package, permission: string, answered: () => void): void {
+    const { display } = this.#device;
+    task.prompt = permissionPrompt(this.#device, owner, permission, () => {
+      task.prompt = undefined;
+      display.changed();
+      answered();
+    });
+    if (!task.prompt) answered();
+    else if (this.front === task) display.showKeyboard(false);
+  }
+
+  #start(app: App, intent: Intent): Task {
+    const { display, latency, log, power, packages, keyboardDelayMs } = this.#device;
+    const owner = packages.get(app.package);
+    if (!owner) throw new Error(`${app.package} is not installed on ${this.#device.serial}`);
+    const keyboardMs = ('screens' in app ? app.keyboard_delay_ms : undefined) ?? keyboardDelayMs;
     const alive = (): boolean => this.tasks.get(app.package) === task;
     const host: AppHost = {
-      storage,
+      storage: owner.storage,
+      permissions: () =>
+        Object.fromEntries(owner.permissions.map((name) => [shortName(name), holds(owner, name)])),
+      ask: (permission, answered) => this.#ask(task, owner, permission, answered),
+      hang: () => (alive() ? this.hang(app.package) : undefined),
       newWindowId: () => display.newWindowId(),
       changed: (ms) => (this.front === task ? display.changed(ms) : undefined),
-      showKeyboard: (shown) => (this.front === task ? display.showKeyboard(shown) : undefined),
+      showKeyboard: (shown) => (this.front === task ? display.showKeyboard(shown, keyboardMs) : undefined),
       toast: (text) => display.showToast(text),
       crash: (exception) => (alive() ? this.crash(app.package, exception) : undefined),
       finish: () => this.#end(app.package),
@@ -139,7 +167,7 @@ export class Activities {
     const draw = (): void => {
       if (!alive()) return;
       task.drawn = true;
-      process.begin?.();
+      process.begin?.(intent);
       display.changed();
       log.write('system', 'I', 'ActivityTaskManager', `Displayed ${componentOf(app)}: +${Math.round(ms)}ms`);
     };

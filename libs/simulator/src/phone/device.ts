@@ -40,6 +40,7 @@ export interface DeviceSetup {
   panel: Panel;
   apps: App[];
   latency: Latency;
+  keyboardDelayMs: number;
   properties: Record<string, string>;
 }
 
@@ -50,6 +51,8 @@ export class Device extends EventEmitter<DeviceEvents> {
   readonly serial: string;
   readonly apiLevel: number;
   readonly latency: Latency;
+  readonly keyboardDelayMs: number;
+  clipboard = '';
   readonly properties: Map<string, string>;
   readonly settings = {
     system: new Map(
@@ -86,6 +89,7 @@ export class Device extends EventEmitter<DeviceEvents> {
     this.serial = setup.serial;
     this.apiLevel = setup.apiLevel;
     this.latency = setup.latency;
+    this.keyboardDelayMs = setup.keyboardDelayMs;
     this.properties = new Map(Object.entries(setup.properties));
     this.settings.secure.set(
       'android_id',
@@ -107,10 +111,14 @@ export class Device extends EventEmitter<DeviceEvents> {
   }
 
   foreground(): { package: string; name: string } {
-    const task = this.activities.front;
+    const { front: task, prompt, overview } = this.activities;
+    const { shade } = this.display;
     if (this.display.lock !== 'none')
       return { package: SYSTEM_UI, name: this.display.awake ? 'keyguard' : 'off' };
-    if (!task) return { package: LAUNCHER, name: 'home' };
+    if (shade) return { package: SYSTEM_UI, name: shade === 'settings' ? 'quicksettings' : shade };
+    if (prompt)
+      return { package: prompt.packageName, name: prompt === task?.prompt ? 'permission' : 'chooser' };
+    if (!task) return { package: LAUNCHER, name: overview ? 'recents' : 'home' };
     return {
       package: task.app.package,
       name: task.hung ? 'anr' : task.drawn ? task.process.screen : 'splash',

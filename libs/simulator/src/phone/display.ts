@@ -1,11 +1,11 @@
 import type { App } from '../app/schema.ts';
 import type { Field } from '../ui/field.ts';
-import { Keyboard, keyboardHeight } from '../ui/keyboard.ts';
-import { dialogView, type DialogContent } from '../ui/page.ts';
-import { keyguard, launcher, navigationBar, splash, statusBar, toast } from '../ui/system-ui.ts';
-import { makeTheme } from '../ui/theme.ts';
-import { toNodes, type Metrics, type Window } from '../ui/view.ts';
+import { Keyboard } from '../ui/keyboard.ts';
+import type { Shade } from '../ui/system-panels.ts';
+import { navigationBar, splash, statusBar, toast } from '../ui/system-ui.ts';
+import type { Window } from '../ui/view.ts';
 import type { Device } from './device.ts';
+import { lookOf, windowStack } from './window-stack.ts';
 
 export interface Panel {
   width: number;
@@ -40,20 +40,13 @@ export function panelOf(app: App | undefined): Panel | undefined {
   };
 }
 
-const lookOf = (app: App): { icon?: string; color?: string } =>
-  'screens' in app ? { icon: app.icon, color: app.color } : {};
-
-function errorDialog(title: string, content: DialogContent, metrics: Metrics): Window {
-  const root = toNodes(dialogView(content, makeTheme(), metrics), 8, metrics);
-  return { id: 8, type: 'system', title, packageName: 'android', root, modal: true, focusable: true };
-}
-
 /** The window manager: composes the scene, and knows when it last changed. */
 export class Display {
   readonly keyboard = new Keyboard();
   override: Partial<Panel> = {};
   awake = true;
   lock: 'none' | 'swipe' | 'secure' = 'none';
+  shade: Shade | undefined;
   readonly #device: Device;
   readonly #panel: Panel;
   #scene: Scene | undefined;
@@ -61,6 +54,7 @@ export class Display {
   #stillFrom = -Infinity;
   #layoutDue = false;
   #toast: { text: string; at: number } | undefined;
+  #keyboardDue: NodeJS.Timeout | undefined;
   #lastWindowId = 20;
 
   constructor(device: Device, panel: Panel) {
@@ -75,14 +69,18 @@ export class Display {
 
   get rotation(): number {
     const { system } = this.#device.settings;
-    const fixed = system.get('accelerometer_rotation') === '1' || panelOf(this.#device.activities.front?.app);
+    const { front } = this.#device.activities;
+    // A phone's launcher and keyguard do not turn, and the phone itself stands upright.
+    const upright = !front || front.process.portrait || this.lock !== 'none' || panelOf(front.app);
+    const fixed = upright || system.get('accelerometer_rotation') === '1';
     return fixed ? 0 : Number(system.get('user_rotation')) & 3;
   }
 
   /** The field that keys go to. */
   get focusedField(): Field | undefined {
-    const task = this.#device.activities.front;
-    return this.lock === 'none' && !task?.hung ? task?.process.focusedField : undefined;
+    const { front, prompt } = this.#device.activities;
+    const covered = this.lock !== 'none' || this.shade || prompt || front?.hung;
+    return covered ? undefined : front?.process.focusedField;
   }
 
   /** The toast that the server still remembers. */
@@ -113,9 +111,24 @@ export class Display {
     });
   }
 
-  showKeyboard(shown: boolean): void {
-    this.keyboard.shown = shown;
+  showKeyboard(wanted: boolean, delayMs = 0): void {
+    const { keyboard } = this;
+    if (wanted !== keyboard.requested) {
+      clearTimeout(this.#keyboardDue);
+      keyboard.requested = wanted;
+      keyboard.shown = wanted && delayMs === 0;
+      const appear = (): void => {
+        keyboard.shown = true;
+        this.changed();
+      };
+      if (wanted && delayMs > 0) this.#keyboardDue = setTimeout(appear, delayMs).unref();
+    }
     this.changed();
+  }
+
+  setShade(shade: Shade | undefined): void {
+    this.shade = this.lock === 'none' ? shade : undefined;
+    this.showKeyboard(this.keyboard.requested && !shade);
   }
 
   showToast(text: string): void {
@@ -131,7 +144,8 @@ export class Display {
 
   setLock(lock: Display['lock']): void {
     this.lock = lock;
-    this.showKeyboard(this.keyboard.shown && lock === 'none');
+    this.setShade(this.shade);
+    if (lock !== 'none') this.showKeyboard(false);
   }
 
   dismissKeyguard(): void {
@@ -155,9 +169,9 @@ export class Display {
     const scale = panel.density / 160;
     const metrics = { width: width / scale, height: height / scale, scale };
     const task = this.lock === 'none' ? this.#device.activities.front : undefined;
-    const windows = this.#content(metrics);
+    const windows = windowStack(this.#device, metrics);
     const active = windows.findLast((window) => window.focusable);
-    const dark = windows[0]?.dark ?? false;
+    const dark = this.shade !== undefined || (windows[0]?.dark ?? false);
     const field = this.focusedField;
     if (this.keyboard.shown && field) windows.push(this.keyboard.window(field, metrics, dark));
     // A capture is served as it was taken, and its targets may lie where these bars would.
@@ -169,45 +183,5 @@ export class Display {
     if (task && !task.drawn) painted.unshift(splash(metrics, lookOf(task.app).icon, lookOf(task.app).color));
     if (toastText !== undefined) painted.push(toast(metrics, toastText));
     return { width, height, scale, rotation, windows, painted: this.awake ? painted : [], active };
-  }
-
-  #content(metrics: Metrics): Window[] {
-    if (this.lock !== 'none') return [keyguard(metrics, this.lock === 'secure')];
-    const { activities, packages } = this.#device;
-    const { front: task, crashNotice } = activities;
-    if (task) {
-      const own = task.drawn
-        ? task.process.windows(metrics, this.keyboard.shown ? keyboardHeight(metrics) : 0)
-        : [];
-      if (!task.hung) return [...own];
-      const wait = (): void => {
-        task.hung = false;
-        this.changed();
-      };
-      const buttons = [
-        {
-          text: 'Close app',
-          id: 'android:id/aerr_close',
-          onTap: () => activities.forceStop(task.app.package),
-        },
-        { text: 'Wait', id: 'android:id/aerr_wait', onTap: wait },
-      ];
-      const content = { title: `${task.app.label} isn't responding`, buttons };
-      return [...own, errorDialog(`Application Not Responding: ${task.app.package}`, content, metrics)];
-    }
-    const entries = packages
-      .all()
-      .flatMap(({ app, storage }) =>
-        app ? [{ label: app.label, ...lookOf(app), open: () => void activities.launch(app, storage) }] : [],
-      );
-    if (!crashNotice) return [launcher(metrics, entries)];
-    const buttons = [
-      { text: 'Close app', id: 'android:id/aerr_close', onTap: () => activities.bringToFront(undefined) },
-    ];
-    const content = { title: `${crashNotice.label} keeps stopping`, buttons };
-    return [
-      launcher(metrics, entries),
-      errorDialog(`Application Error: ${crashNotice.package}`, content, metrics),
-    ];
   }
 }

@@ -9,7 +9,7 @@ export type Fault =
   | CountedFault
   | { kind: 'server-crash' | 'screen-off' | 'online' }
   | { kind: 'app-crash'; package?: string; exception?: string }
-  | { kind: 'anr'; package?: string }
+  | { kind: 'anr' | 'native-crash'; package?: string }
   | { kind: 'keyguard'; secure?: boolean }
   /** These last until `online` is injected, or for `ms`. */
   | { kind: 'offline' | 'unplug' | 'unauthorized'; ms?: number };

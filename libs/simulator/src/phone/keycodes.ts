@@ -33,6 +33,7 @@ export const KEYCODES = {
   APP_SWITCH: 187,
   SLEEP: 223,
   WAKEUP: 224,
+  PASTE: 279,
 } as const;
 
 export const META_SHIFT = 0x1;

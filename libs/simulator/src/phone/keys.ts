@@ -38,10 +38,27 @@ export class Keys {
     if (keycode === KEYCODES.SLEEP || keycode === KEYCODES.WAKEUP)
       return display.setAwake(keycode === KEYCODES.WAKEUP);
     if (display.lock !== 'none') return keycode === KEYCODES.MENU ? display.dismissKeyguard() : undefined;
-    if (keycode === KEYCODES.HOME) return activities.bringToFront(undefined);
-    if (keycode === KEYCODES.BACK && display.keyboard.shown) return display.showKeyboard(false);
+    if (keycode === KEYCODES.NOTIFICATION)
+      return display.setShade(display.shade ? undefined : 'notifications');
+    if (keycode === KEYCODES.HOME || keycode === KEYCODES.APP_SWITCH) {
+      display.setShade(undefined);
+      return keycode === KEYCODES.HOME ? activities.bringToFront(undefined) : activities.toggleOverview();
+    }
+    if (keycode === KEYCODES.BACK && this.#backOut()) return;
+    if (display.shade || activities.prompt) return;
     const task = activities.front;
     if (task?.drawn && !task.hung && !this.#edit(keycode, meta)) task.process.key(keycode);
+  }
+
+  /** Closes what the system has in front of the app. A keyboard that is still on its way takes no Back. */
+  #backOut(): boolean {
+    const { display, activities } = this.#device;
+    if (display.shade) display.setShade(display.shade === 'settings' ? 'notifications' : undefined);
+    else if (display.keyboard.shown) display.showKeyboard(false);
+    else if (activities.prompt) activities.prompt.cancel();
+    else if (activities.overview) activities.toggleOverview();
+    else return false;
+    return true;
   }
 
   /** Offers a key to the focused field. True if it took it. */
@@ -50,6 +67,8 @@ export class Keys {
     if (!field) return false;
     const character = characterOf(keycode, meta);
     if (meta & META_CTRL && keycode === keycodeOf('A')) field.selectAll();
+    else if (keycode === KEYCODES.PASTE || (meta & META_CTRL && keycode === keycodeOf('V')))
+      field.paste(this.#device.clipboard);
     else if (keycode === KEYCODES.DEL) field.deleteBackward();
     else if (keycode === KEYCODES.FORWARD_DEL) field.deleteForward();
     else if (keycode === KEYCODES.MOVE_HOME) field.moveTo(0);

@@ -3,10 +3,11 @@ import { posix } from 'node:path';
 import { buildApk } from '../apk/build.ts';
 import { readApk, type ApkContent } from '../apk/read.ts';
 import type { Value } from '../app/expression.ts';
-import { launcherActivity, type App } from '../app/schema.ts';
+import { launcherActivity, permissionsOf, type App } from '../app/schema.ts';
 import { KEYBOARD_PACKAGE } from '../ui/keyboard.ts';
 import { LAUNCHER, LAUNCHER_ACTIVITY, SYSTEM_UI } from '../ui/system-ui.ts';
 import type { Device } from './device.ts';
+import { runtimePermission, type Grant } from './permissions.ts';
 
 export interface Package extends ApkContent {
   path: string;
@@ -15,7 +16,7 @@ export interface Package extends ApkContent {
   installedAt: number;
   updatedAt: number;
   storage: Map<string, Value>;
-  granted: Set<string>;
+  grants: Map<string, Grant>;
 }
 
 export interface InstallFlags {
@@ -23,6 +24,7 @@ export interface InstallFlags {
   allowTest: boolean;
   allowDowngrade: boolean;
   allowOldTarget: boolean;
+  grantAll: boolean;
 }
 
 // A hundred phones that install the same 18 MB APK hold it once.
@@ -38,7 +40,8 @@ function share(apk: Buffer): Buffer {
 
 function preinstalled(name: string, launcher?: string, app?: App): ApkContent {
   const versions = { versionCode: 1, versionName: '1.0', minSdk: 24, targetSdk: 34 };
-  return { name, ...versions, testOnly: false, activities: launcher ? [launcher] : [], launcher, app };
+  const activities = launcher ? [launcher] : [];
+  return { name, ...versions, testOnly: false, activities, launcher, permissions: permissionsOf(app), app };
 }
 
 /** The package manager. */
@@ -80,6 +83,9 @@ export class Packages {
     if (refusal) return refusal;
     this.#device.activities.forceStop(content.name);
     this.#register(content, share(apk), this.get(content.name)?.system ?? false);
+    for (const permission of flags.grantAll ? content.permissions : [])
+      if (runtimePermission(permission, this.#device.apiLevel))
+        this.setGranted(content.name, permission, true);
     this.#device.display.changed();
     return undefined;
   }
@@ -98,8 +104,18 @@ export class Packages {
     const found = this.get(name);
     this.#device.activities.forceStop(name);
     found?.storage.clear();
-    found?.granted.clear();
+    found?.grants.clear();
     return found !== undefined;
+  }
+
+  /** Taking a runtime permission away kills the app, if it held it. */
+  setGranted(name: string, permission: string, granted: boolean): void {
+    const { activities, display, apiLevel } = this.#device;
+    const grants = this.get(name)?.grants;
+    const earlier = grants?.get(permission);
+    grants?.set(permission, { granted, flags: earlier?.flags ?? [] });
+    if (earlier?.granted && !granted && runtimePermission(permission, apiLevel)) activities.forceStop(name);
+    display.changed();
   }
 
   #refusal(content: ApkContent, flags: InstallFlags): string | undefined {
@@ -141,7 +157,7 @@ export class Packages {
       installedAt: earlier?.installedAt ?? Date.now(),
       updatedAt: Date.now(),
       storage: earlier?.storage ?? new Map<string, Value>(),
-      granted: earlier?.granted ?? new Set<string>(),
+      grants: earlier?.grants ?? new Map<string, Grant>(),
     });
   }
 }

@@ -5,6 +5,7 @@ import { Variables } from '../app/variables.ts';
 import { settingsApp } from '../builtin/settings.ts';
 import { shopApp } from '../builtin/shop.ts';
 import { screenshot } from '../render/screenshot.ts';
+import { NATIVE_CRASH } from './crash-log.ts';
 import { Device, type CommandRecord, type Connection, type DeviceEvents } from './device.ts';
 import { panelOf } from './display.ts';
 import type { Fault } from './faults.ts';
@@ -24,6 +25,8 @@ export interface PhoneOptions {
   /** For the latency draws. The serial by default. */
   seed?: number | string;
   emulator?: boolean;
+  /** How long the keyboard takes to appear, in apps that do not say. */
+  keyboardDelayMs?: number;
   /** System properties to add or replace. */
   props?: Record<string, string>;
 }
@@ -56,6 +59,7 @@ export class Phone extends EventEmitter<DeviceEvents> {
       apps,
       panel: { width, height, density },
       latency: new Latency(options.latency ?? 'none', String(options.seed ?? serial)),
+      keyboardDelayMs: options.keyboardDelayMs ?? 0,
       properties: { ...systemProperties({ serial, model, apiLevel, density, emulator }), ...options.props },
     });
     this.device.on('input', (record) => this.emit('input', record));
@@ -96,15 +100,18 @@ export class Phone extends EventEmitter<DeviceEvents> {
 
   inject(fault: Fault): void {
     const { device } = this;
+    const inFront = device.activities.front?.app.package ?? this.screen.package;
     switch (fault.kind) {
       case 'server-crash':
         return device.automator.kill();
       case 'app-crash': {
         const exception = fault.exception ?? 'java.lang.IllegalStateException: Injected crash';
-        return device.activities.crash(fault.package ?? this.screen.package, exception);
+        return device.activities.crash(fault.package ?? inFront, exception);
       }
+      case 'native-crash':
+        return device.activities.crash(fault.package ?? inFront, NATIVE_CRASH);
       case 'anr':
-        return device.activities.hang(fault.package ?? this.screen.package);
+        return device.activities.hang(fault.package ?? inFront);
       case 'screen-off':
         return device.display.setAwake(false);
       case 'keyguard':

@@ -12,7 +12,7 @@ export interface Sample {
 export type Stroke = [Sample, ...Sample[]];
 
 const SLOP_DP = 8;
-const LONG_PRESS_MS = 400;
+export const LONG_PRESS_MS = 400;
 const MOVE_INTERVAL_MS = 40;
 // Android takes a finger that has rested this long to have stopped.
 const STOPPED_MS = 40;

@@ -40,6 +40,12 @@ export function fail(call: Io, message: string, status = 1): number {
 export function javaException(call: Call, verb: string, exception: string): number {
   const frame =
     '\tat com.android.modules.utils.BasicShellCommandHandler.exec(BasicShellCommandHandler.java:97)';
+  if (call.device.apiLevel < 30 && exception.startsWith('SecurityException'))
+    return fail(
+      call,
+      `${exception.replace('SecurityException', 'Security exception')}\n\njava.lang.${exception}`,
+      255,
+    );
   return fail(call, `\nException occurred while executing '${verb}':\njava.lang.${exception}\n${frame}`, 255);
 }
 

@@ -55,10 +55,10 @@ test('launches an app as the activity manager does, failures exiting 0', async (
   );
   expect((await launch(resolved.out.trim())).out).toContain('Status: ok\nLaunchState: COLD\n');
   expect(phone.screen).toEqual({ package: SHOP, name: 'welcome' });
-  expect((await launch()).err).toContain('Warning: Activity not started');
+  expect((await launch()).out).toContain('Warning: Activity not started');
   expect(await launch(`${SHOP}/.Nope`)).toMatchObject({
     status: 0,
-    err: expect.stringContaining(`{${SHOP}/${SHOP}.Nope} does not exist.`),
+    out: expect.stringContaining(`{${SHOP}/${SHOP}.Nope} does not exist.`),
   });
   expect(await shell('cmd package resolve-activity --brief no.such')).toMatchObject({
     out: 'No activity found\n',

@@ -155,9 +155,8 @@ export class Shell {
     let sink = discard;
     if (operator === '>&') sink = target === '2' ? io.err : io.out;
     else if (target !== '/dev/null') {
-      const content = (): Buffer => files.stat(target)?.data ?? Buffer.alloc(0);
-      files.write(target, operator === '>>' ? content() : Buffer.alloc(0));
-      sink = (data) => files.write(target, Buffer.concat([content(), Buffer.from(data)]));
+      const append = files.appender(target, operator === '>>');
+      sink = (data) => append(Buffer.from(data));
     }
     if (descriptor === 1) io.out = sink;
     if (descriptor === 2 || operator === '&>') io.err = sink;

@@ -68,6 +68,10 @@ export class Field {
     this.#edit(this.caret, this.caret, this.rules.input === 'number' ? text.replaceAll(/\D/g, '') : text);
   }
 
+  paste(text: string): void {
+    if (text) this.type(text);
+  }
+
   deleteBackward(): void {
     const last = Array.from(this.value.slice(0, this.caret)).at(-1) ?? '';
     this.#edit(this.caret - last.length, this.caret, '');

@@ -32,6 +32,8 @@ export const keyboardHeight = (metrics: Metrics): number =>
 
 /** The soft keyboard: a window of its own, which takes the touches meant for whatever it covers. */
 export class Keyboard {
+  /** True from the moment that an app asks for it, which can be well before it is `shown`. */
+  requested = false;
   shown = false;
   #shifted = false;
 

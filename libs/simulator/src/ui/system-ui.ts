@@ -20,7 +20,7 @@ export interface LauncherEntry {
 
 const inkOn = (dark: boolean): string => (dark ? '#f1f1f4' : '#3b3d42');
 
-function systemWindow(id: number, title: string, root: View, metrics: Metrics): Window {
+export function systemWindow(id: number, title: string, root: View, metrics: Metrics): Window {
   return { id, type: 'system', title, packageName: SYSTEM_UI, root: toNodes(root, id, metrics) };
 }
 
@@ -62,6 +62,12 @@ function wallpaper({ width, height }: Metrics, children: View[]): View {
   ]);
 }
 
+export function launcherWindow(id: number, content: View, metrics: Metrics): Window {
+  const root = toNodes(wallpaper(metrics, [content]), id, metrics);
+  const title = `${LAUNCHER}/${LAUNCHER_ACTIVITY}`;
+  return { id, type: 'application', title, packageName: LAUNCHER, root, focusable: true, dark: true };
+}
+
 export function launcher(metrics: Metrics, entries: LauncherEntry[]): Window {
   const cell = (metrics.width - 16) / 4;
   const icons = entries.map(({ label, icon = 'apps', color = DEFAULT_COLOR, open }, i): View => {
@@ -80,9 +86,7 @@ export function launcher(metrics: Metrics, entries: LauncherEntry[]): Window {
     ...frameLayout(rect(0, 0, metrics.width, metrics.height), icons),
     id: `${LAUNCHER}:id/workspace`,
   };
-  const root = toNodes(wallpaper(metrics, [workspace]), 4, metrics);
-  const title = `${LAUNCHER}/${LAUNCHER_ACTIVITY}`;
-  return { id: 4, type: 'application', title, packageName: LAUNCHER, root, focusable: true, dark: true };
+  return launcherWindow(4, workspace, metrics);
 }
 
 export function keyguard(metrics: Metrics, secure: boolean): Window {

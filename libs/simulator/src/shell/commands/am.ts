@@ -1,104 +1,49 @@
-import { componentOf, shortComponent } from '../../phone/activities.ts';
-import type { Device } from '../../phone/device.ts';
-import type { Package } from '../../phone/packages.ts';
+import { shortComponent } from '../../phone/activities.ts';
 import { LAUNCHER } from '../../ui/system-ui.ts';
-import {
-  fail,
-  javaException,
-  print,
-  readOptions,
-  withVerbs,
-  type Command,
-  type Options,
-} from '../command.ts';
+import { fail, javaException, print, readOptions, withVerbs, type Command } from '../command.ts';
+import { describeIntent, intentOptions, readIntent, resolveIntent, targetOf } from './intent.ts';
 
-export const INTENT_OPTIONS = {
-  '-a': 1,
-  '-c': 1,
-  '-d': 1,
-  '-t': 1,
-  '-n': 1,
-  '-f': 1,
-  '-p': 1,
-  '--user': 1,
-  '-e': 2,
-  '--es': 2,
-  '--ez': 2,
-  '--ei': 2,
-  '--el': 2,
-  '--ef': 2,
+const NEW_TASK = '0x10000000';
+const WARNINGS = {
+  COLD: [],
+  HOT: ['Warning: Activity not started, its current task has been brought to the front'],
+  TOP: ['Warning: Activity not started, intent has been delivered to currently running top-most instance.'],
 };
-
-/** The package and the activity's full name; no activity if the intent names one that is not there. */
-export function resolveIntent(
-  { packages }: Device,
-  { value, values, operands }: Options,
-): { owner?: Package; activity?: string } {
-  const [name = '', asked] = (value('-n') ?? value('-p') ?? operands[0] ?? '').split('/');
-  if (values('-c').includes('android.intent.category.HOME')) {
-    return { owner: packages.get(LAUNCHER), activity: packages.get(LAUNCHER)?.activities[0] };
-  }
-  const owner = packages.get(value('-a') === 'android.settings.SETTINGS' ? 'com.android.settings' : name);
-  if (asked === undefined) return { owner, activity: value('-d') ? undefined : owner?.launcher };
-  return {
-    owner,
-    activity: owner?.activities.find((each) => each === (asked.startsWith('.') ? name + asked : asked)),
-  };
-}
-
-function describeIntent({ value, values, operands }: Options): string {
-  const target = value('-n') ?? operands[0];
-  const component = target?.includes('/') ? target : undefined;
-  const categories = values('-c').join(',');
-  const fields = {
-    act: value('-a'),
-    cat: categories && `[${categories}]`,
-    dat: value('-d'),
-    flg: value('-f'),
-    pkg: value('-p') ?? (component ? undefined : target),
-    cmp: component,
-  };
-  return `Intent { ${Object.entries(fields)
-    .flatMap(([key, text]) => (text ? `${key}=${text} ` : []))
-    .join('')}}`;
-}
 
 const start: Command = async (call) => {
   const { device } = call;
-  const options = readOptions(call.args, INTENT_OPTIONS);
-  if (call.args.length === 0)
-    return javaException(call, 'start', 'IllegalArgumentException: No intent supplied');
-  const { owner, activity } = resolveIntent(device, options);
-  if (options.has('-S') && owner) {
-    print(call, `Stopping: ${owner.name}`);
-    device.activities.forceStop(owner.name);
+  const { activities } = device;
+  const options = intentOptions(call.args);
+  const intent = call.args.length > 0 ? readIntent(options) : 'IllegalArgumentException: No intent supplied';
+  if (typeof intent === 'string') return javaException(call, 'start', intent);
+  const matches = resolveIntent(device, options);
+  const [match] = matches;
+  if (options.has('-S') && match) {
+    print(call, `Stopping: ${match.owner.name}`);
+    activities.forceStop(match.owner.name);
   }
-  print(call, `Starting: ${describeIntent(options)}`);
-  if (!owner || !activity) {
-    const component = options.value('-n')?.replace(/^(.*)\/\./, '$1/$1.');
-    const missing = `Error type 3\nError: Activity class {${component}} does not exist.`;
-    return fail(
-      call,
-      component ? missing : `Error: Activity not started, unable to resolve ${describeIntent(options)}`,
-      0,
-    );
+  print(call, `Starting: ${describeIntent(device, options)}`);
+  // With -W, errors and warnings go to stdout.
+  const report = { ...call, out: options.has('-W') ? call.out : call.err };
+  if (!match) {
+    const component = targetOf(options)?.replace(/^(.*)\/\./, '$1/$1.');
+    if (component?.includes('/'))
+      return print(report, ['Error type 3', `Error: Activity class {${component}} does not exist.`]);
+    const described = describeIntent(device, options, options.value('-f') ?? NEW_TASK);
+    return print(report, `Error: Activity not started, unable to resolve ${described}`);
   }
   const began = performance.now();
-  const launch = owner.app && device.activities.launch(owner.app, owner.storage);
-  if (owner.name === LAUNCHER) device.activities.bringToFront(undefined);
-  if (launch?.state === 'HOT')
-    fail(call, 'Warning: Activity not started, its current task has been brought to the front');
-  if (launch?.state === 'TOP') {
-    fail(
-      call,
-      'Warning: Activity not started, intent has been delivered to currently running top-most instance.',
-    );
-  }
+  const apps = matches.flatMap(({ owner }) => owner.app ?? []);
+  const launch = apps.length === 1 && apps[0] ? activities.launch(apps[0], intent) : undefined;
+  if (apps.length > 1) activities.choose(apps, intent);
+  if (match.owner.name === LAUNCHER) activities.bringToFront(undefined);
+  print(report, WARNINGS[launch?.state ?? 'COLD']);
   if (!options.has('-W')) return 0;
   await launch?.task.started;
   const ms = Math.round(performance.now() - began);
   const state = launch?.state === 'TOP' ? 'UNKNOWN (0)' : (launch?.state ?? 'HOT');
-  const shown = `Activity: ${owner.app ? componentOf(owner.app) : shortComponent(owner.name, activity)}`;
+  const { prompt } = activities;
+  const shown = `Activity: ${prompt ? shortComponent(prompt.packageName, prompt.activity) : shortComponent(match.owner.name, match.activity)}`;
   const details = device.apiLevel >= 29 ? [`LaunchState: ${state}`, shown] : [shown, `ThisTime: ${ms}`];
   return print(call, ['Status: ok', ...details, `TotalTime: ${ms}`, `WaitTime: ${ms + 2}`, 'Complete']);
 };
@@ -142,7 +87,7 @@ export const am: Command = withVerbs({
   },
   broadcast: (call) =>
     print(call, [
-      `Broadcasting: ${describeIntent(readOptions(call.args, INTENT_OPTIONS))}`,
+      `Broadcasting: ${describeIntent(call.device, intentOptions(call.args))}`,
       'Broadcast completed: result=0',
     ]),
   'clear-exit-info': () => 0,
@@ -151,12 +96,12 @@ export const am: Command = withVerbs({
 
 /** Only its common use, as a way to launch an app by package name. */
 export const monkey: Command = async (call) => {
-  const owner = call.device.packages.get(readOptions(call.args, INTENT_OPTIONS).value('-p') ?? '');
+  const owner = call.device.packages.get(intentOptions(call.args).value('-p') ?? '');
   print(
     call,
     call.args.map((word) => `  bash arg: ${word}`),
   );
   if (!owner?.app) return print(call, '** No activities found to run, monkey aborted.', 252);
-  await call.device.activities.launch(owner.app, owner.storage).task.started;
+  await call.device.activities.launch(owner.app).task.started;
   return print(call, 'Events injected: 1');
 };

@@ -1,18 +1,18 @@
-import { hash } from 'node:crypto';
 import { componentOf, shortComponent } from '../../phone/activities.ts';
 import type { Device } from '../../phone/device.ts';
 import { LAUNCHER, LAUNCHER_ACTIVITY } from '../../ui/system-ui.ts';
 import type { Window } from '../../ui/view.ts';
 import { fail, print, type Command } from '../command.ts';
+import { packageSection, token } from './dumpsys-package.ts';
 
 type Section = (device: Device, args: string[]) => string[];
 
-const token = (of: string | number): string => hash('md5', String(of)).slice(0, 7);
 const windowName = (window: Window | undefined): string =>
   window ? `Window{${token(window.id)} u0 ${window.title}}` : 'null';
 
-function activityRecord({ activities: { front } }: Device): string {
-  const component = front ? componentOf(front.app) : shortComponent(LAUNCHER, LAUNCHER_ACTIVITY);
+function activityRecord({ activities: { front, prompt } }: Device): string {
+  const beneath = front ? componentOf(front.app) : shortComponent(LAUNCHER, LAUNCHER_ACTIVITY);
+  const component = prompt ? shortComponent(prompt.packageName, prompt.activity) : beneath;
   return `ActivityRecord{${token(component)} u0 ${component} t${front?.id ?? 2}}`;
 }
 
@@ -89,35 +89,6 @@ function windows(device: Device, name = ''): string[] {
   ];
 }
 
-const packageSection: Section = ({ packages }, [name = '']) => {
-  const found = packages.get(name);
-  if (!found) return [`Unable to find package: ${name}`];
-  const time = (at: number): string => new Date(at).toISOString().slice(0, 19).replace('T', ' ');
-  const resolver = [
-    'Activity Resolver Table:',
-    '  Non-Data Actions:',
-    '      android.intent.action.MAIN:',
-    `        ${token(name)} ${shortComponent(name, found.launcher ?? '')} filter ${token(found.path)}`,
-    '          Action: "android.intent.action.MAIN"',
-    '          Category: "android.intent.category.LAUNCHER"',
-    '',
-  ];
-  return [
-    ...(found.launcher ? resolver : []),
-    'Packages:',
-    `  Package [${name}] (${token(name)}):`,
-    `    userId=${found.uid}`,
-    `    codePath=${found.path.replace('/base.apk', '')}`,
-    `    versionCode=${found.versionCode} minSdk=${found.minSdk} targetSdk=${found.targetSdk}`,
-    `    versionName=${found.versionName ?? 'null'}`,
-    `    firstInstallTime=${time(found.installedAt)}`,
-    `    lastUpdateTime=${time(found.updatedAt)}`,
-    '    User 0: installed=true hidden=false suspended=false enabled=0',
-    '      runtime permissions:',
-    ...[...found.granted].map((permission) => `        ${permission}: granted=true`),
-  ];
-};
-
 const SECTIONS: Record<string, Section> = {
   package: packageSection,
   window(device, [part]) {
@@ -146,7 +117,8 @@ const SECTIONS: Record<string, Section> = {
   input_method: ({ display: { keyboard } }) => [
     'Current Input Method Manager state:',
     '  mCurMethodId=com.android.inputmethod.latin/.LatinIME',
-    `  mShowRequested=${keyboard.shown} mShowExplicitlyRequested=false mShowForced=false mInputShown=${keyboard.shown}`,
+    `  mShowRequested=${keyboard.requested} mShowExplicitlyRequested=false mShowForced=false mInputShown=${keyboard.requested}`,
+    `  mImeWindowVis=${keyboard.shown ? 3 : 0}`,
   ],
   input({ display, apiLevel }) {
     const { width, height, rotation } = display.scene();

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { FileError, type FileEntry } from '../../phone/files.ts';
+import { FileError, LINK_MODE, sizeOf, type FileEntry } from '../../phone/files.ts';
 import { fail, print, readOptions, type Call, type Command } from '../command.ts';
 
 /** Reports each path that fails, as toybox does, and goes on to the next. */
@@ -7,6 +7,7 @@ export async function forEachPath(
   call: Call,
   paths: string[],
   work: (path: string) => void | Promise<void>,
+  mention = (path: string): string => path,
 ): Promise<number> {
   let status = 0;
   for (const path of paths) {
@@ -14,22 +15,19 @@ export async function forEachPath(
       await work(path);
     } catch (error) {
       if (!(error instanceof FileError)) throw error;
-      status = fail(call, `${call.name}: ${path}: ${error.message}`);
+      status = fail(call, `${call.name}: ${mention(path)}: ${error.message}`);
     }
   }
   return status;
 }
 
-function existing({ device }: Call, path: string): FileEntry {
-  const entry = device.files.stat(path);
-  if (!entry) throw new FileError('No such file or directory');
-  return entry;
-}
+const existing = ({ device }: Call, path: string): FileEntry => device.files.existing(path);
+const quoted = (path: string): string => `'${path}'`;
 
 const rm: Command = (call) => {
   const { operands, letter } = readOptions(call.args);
   return forEachPath(call, operands, (path) => {
-    if (letter('f') && !call.device.files.stat(path)) return;
+    if (letter('f') && call.device.files.isMissing(path)) return;
     if (!existing(call, path).data && !letter('r')) throw new FileError('Is a directory');
     call.device.files.remove(path);
   });
@@ -37,11 +35,16 @@ const rm: Command = (call) => {
 
 const mkdir: Command = (call) => {
   const { operands, letter } = readOptions(call.args);
-  return forEachPath(call, operands, (path) => {
-    if (!letter('p') && call.device.files.stat(path)) throw new FileError('File exists');
-    if (!letter('p')) existing(call, posix.dirname(path));
-    call.device.files.makeDirectories(path);
-  });
+  return forEachPath(
+    call,
+    operands,
+    (path) => {
+      if (!letter('p') && call.device.files.stat(path)) throw new FileError('File exists');
+      if (!letter('p')) existing(call, posix.dirname(path));
+      call.device.files.makeDirectories(path);
+    },
+    quoted,
+  );
 };
 
 const ls: Command = (call) => {
@@ -61,13 +64,57 @@ const ls: Command = (call) => {
 
 const copyOrMove: Command = (call) => {
   const { files } = call.device;
-  const { operands } = readOptions(call.args);
+  const { operands, letter } = readOptions(call.args);
   const target = operands.pop() ?? '';
-  return forEachPath(call, operands, (path) => {
-    const intoFolder = files.stat(target) !== undefined && !files.stat(target)?.data;
-    files.write(intoFolder ? posix.join(target, posix.basename(path)) : target, files.read(path));
-    if (call.name === 'mv') files.remove(path);
+  if (operands.length === 0) return fail(call, `${call.name}: Needs 2 arguments`);
+  const intoFolder = files.stat(target) !== undefined && !files.stat(target)?.data;
+  if (operands.length > 1 && !intoFolder) return fail(call, `${call.name}: '${target}' not directory`);
+  const transfer = (path: string): void => {
+    const destination = intoFolder ? posix.join(target, posix.basename(path)) : target;
+    // With -n, a file in the way is no error: the exit status does not tell whether anything moved.
+    if (letter('n') && files.stat(destination)) return;
+    if (call.name === 'mv') files.move(path, destination);
+    else files.write(destination, files.read(path));
+  };
+  return forEachPath(call, operands, transfer, (path) => `bad ${quoted(path)}`);
+};
+
+function typeOf({ data, mode }: FileEntry): string {
+  if (mode === LINK_MODE) return 'symbolic link';
+  return data ? `regular ${data.length === 0 ? 'empty ' : ''}file` : 'directory';
+}
+
+const stat: Command = (call) => {
+  // The format may be joined to its option, which may follow -L.
+  const args = call.args.flatMap((word) => {
+    const [matched, follow, format] = /^-(L?)c(.*)$/s.exec(word) ?? [];
+    return matched ? [...(follow ? ['-L'] : []), '-c', ...(format ? [format] : [])] : [word];
   });
+  const { operands, has, value } = readOptions(args, { '-c': 1 });
+  if (operands.length === 0) return fail(call, 'stat: Needs 1 argument');
+  const describe = (path: string): void => {
+    const entry = (has('-L') ? undefined : call.device.files.lstat(path)) ?? existing(call, path);
+    const fields: Record<string, string | number> = {
+      a: (entry.mode & 0o777).toString(8),
+      F: typeOf(entry),
+      n: path,
+      s: sizeOf(entry),
+      Y: entry.mtime,
+      '%': '%',
+    };
+    const format = value('-c') ?? '  File: %n\n  Size: %s\t %F';
+    print(
+      call,
+      format.replaceAll(/%(.)/g, (_, letter: string) => String(fields[letter] ?? '?')),
+    );
+  };
+  return forEachPath(call, operands, describe, quoted);
+};
+
+const pathPart: Command = (call) => {
+  const [path] = readOptions(call.args).operands;
+  if (path === undefined) return fail(call, `${call.name}: Needs 1 argument`);
+  return print(call, call.name === 'dirname' ? posix.dirname(path) : posix.basename(path));
 };
 
 const touch: Command = (call) => {
@@ -94,6 +141,8 @@ const test: Command = (call) => {
       words.length === 2
         ? {
             '-e': entry,
+            '-r': entry,
+            '-L': call.device.files.lstat(second)?.mode === LINK_MODE,
             '-f': entry?.data,
             '-d': entry && !entry.data,
             '-s': entry?.data?.length,
@@ -113,4 +162,17 @@ const test: Command = (call) => {
   return holds(call.name === '[' ? call.args.slice(0, -1) : call.args) ? 0 : 1;
 };
 
-export const FILE_COMMANDS = { '[': test, chmod, cp: copyOrMove, ls, mkdir, mv: copyOrMove, rm, test, touch };
+export const FILE_COMMANDS = {
+  '[': test,
+  basename: pathPart,
+  chmod,
+  cp: copyOrMove,
+  dirname: pathPart,
+  ls,
+  mkdir,
+  mv: copyOrMove,
+  rm,
+  stat,
+  test,
+  touch,
+};

@@ -1,7 +1,7 @@
 import type { Device } from '../../phone/device.ts';
 import { deliver, type Delivery } from '../../phone/inputs.ts';
 import { isTypable, keycodeOf, KEYCODES, META_CTRL, META_SHIFT } from '../../phone/keycodes.ts';
-import { touch } from '../../phone/touch.ts';
+import { LONG_PRESS_MS, touch, type Sample, type Stroke } from '../../phone/touch.ts';
 import { fail, javaException, type Command } from '../command.ts';
 
 const SOURCES = ['touchscreen', 'keyboard', 'mouse', 'dpad', 'stylus', 'touchpad'];
@@ -13,22 +13,34 @@ const MODIFIERS = new Map<number, number>([
 
 type Injection = (delivery: Delivery) => void | Promise<void>;
 
+/** The long press comes out of the duration: the finger then jumps to where it would have got to by then. */
+function dragAndDrop(from: Sample, to: Sample): Stroke {
+  const held = { ...from, t: LONG_PRESS_MS };
+  if (to.t <= held.t) return [from, held, { ...to, t: held.t }];
+  const share = held.t / to.t;
+  return [
+    from,
+    held,
+    { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share, t: held.t },
+    to,
+  ];
+}
+
 /** Returns what to inject, the exception that the arguments cause, or undefined for an unknown verb. */
 function plan(device: Device, verb: string, args: string[]): Injection | string | undefined {
   const invalid = `IllegalArgumentException: Invalid arguments for command: ${verb}`;
   const keycodes = args.filter((word) => !word.startsWith('-')).map(keycodeOf);
   switch (verb) {
     case 'tap':
-    case 'swipe': {
+    case 'swipe':
+    case 'draganddrop': {
       const [x = NaN, y = NaN, toX = NaN, toY = NaN, t = 300] = args.map(Number);
       if (verb === 'tap')
         return Number.isFinite(x + y) ? (delivery) => touch(device, delivery, [{ x, y, t: 0 }]) : invalid;
       if (!Number.isFinite(x + y + toX + toY) || !Number.isInteger(t)) return invalid;
-      return (delivery) =>
-        touch(device, delivery, [
-          { x, y, t: 0 },
-          { x: toX, y: toY, t: t < 0 ? 300 : t },
-        ]);
+      const end = { x: toX, y: toY, t: t < 0 ? 300 : t };
+      const stroke: Stroke = verb === 'swipe' ? [{ x, y, t: 0 }, end] : dragAndDrop({ x, y, t: 0 }, end);
+      return (delivery) => touch(device, delivery, stroke);
     }
     case 'text': {
       // Only the first argument is typed, and nothing can escape a %s.

@@ -1,7 +1,9 @@
 import { shortComponent } from '../../phone/activities.ts';
 import { pause } from '../../phone/latency.ts';
+import { refusalToChange } from '../../phone/permissions.ts';
+import { RESOLVER_ACTIVITY } from '../../phone/prompts.ts';
 import { fail, javaException, print, readOptions, withVerbs, type Call, type Command } from '../command.ts';
-import { INTENT_OPTIONS, resolveIntent } from './am.ts';
+import { intentOptions, resolveIntent } from './intent.ts';
 
 const MATCH = 'priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=false';
 
@@ -24,6 +26,7 @@ const install: Command = async (call) => {
   const failure = await device.packages.install(apk, {
     // Replacing became the default in Android 9.
     replace: has('-r') || (device.apiLevel >= 28 && !has('-R')),
+    grantAll: has('-g'),
     allowTest: has('-t'),
     allowDowngrade: has('-d'),
     allowOldTarget: has('--bypass-low-target-sdk-block'),
@@ -71,10 +74,15 @@ const list = withVerbs({
 const permission =
   (verb: 'grant' | 'revoke'): Command =>
   (call) => {
-    const [name = '', granted = ''] = operandsOf(call);
-    const found = call.device.packages.get(name);
-    if (!found) return javaException(call, verb, `IllegalArgumentException: Unknown package: ${name}`);
-    found.granted[verb === 'grant' ? 'add' : 'delete'](granted);
+    const { packages, apiLevel } = call.device;
+    const [name = '', asked] = operandsOf(call);
+    if (asked === undefined) return fail(call, `Error: no ${name ? 'permission' : 'package'} specified`);
+    const found = packages.get(name);
+    const refusal = found
+      ? refusalToChange(found, asked, apiLevel)
+      : `IllegalArgumentException: Unknown package: ${name}`;
+    if (refusal) return javaException(call, verb, refusal);
+    packages.setGranted(name, asked, verb === 'grant');
     return 0;
   };
 
@@ -94,24 +102,27 @@ export const pm: Command = withVerbs({
   clear: (call) =>
     call.device.packages.clear(operandsOf(call)[0] ?? '') ? print(call, 'Success') : fail(call, 'Failed'),
   'query-activities'(call) {
-    const { owner, activity } = resolveIntent(call.device, readOptions(call.args, INTENT_OPTIONS));
-    if (!owner || !activity) return print(call, 'No activities found');
+    const matches = resolveIntent(call.device, intentOptions(call.args));
+    if (matches.length === 0) return print(call, 'No activities found');
     return print(call, [
-      '1 activities found:',
-      '  Activity #0:',
-      `    ${MATCH}`,
-      `    ${shortComponent(owner.name, activity)}`,
+      `${matches.length} activities found:`,
+      ...matches.flatMap(({ owner, activity }, i) => [
+        `  Activity #${i}:`,
+        `    ${MATCH}`,
+        `    ${shortComponent(owner.name, activity)}`,
+      ]),
     ]);
   },
   'resolve-activity'(call) {
-    const options = readOptions(call.args, INTENT_OPTIONS);
-    const { owner, activity } = resolveIntent(call.device, options);
-    if (!owner || !activity) return print(call, 'No activity found');
-    const component = shortComponent(owner.name, activity);
+    const options = intentOptions(call.args);
+    const [match, rival] = resolveIntent(call.device, options);
+    if (!match) return print(call, 'No activity found');
+    const [name, activity] = rival ? ['android', RESOLVER_ACTIVITY] : [match.owner.name, match.activity];
+    const component = shortComponent(name, activity);
     if (options.has('--components')) return print(call, component);
     const details = options.has('--brief')
       ? [component]
-      : ['ActivityInfo:', `  name=${activity}`, `  packageName=${owner.name}`];
+      : ['ActivityInfo:', `  name=${activity}`, `  packageName=${name}`];
     return print(call, [MATCH, ...details]);
   },
 });

@@ -2,6 +2,7 @@ import { SERVER_PACKAGE, SERVER_PID } from '../../automator/automator.ts';
 import type { Device } from '../../phone/device.ts';
 import { pause } from '../../phone/latency.ts';
 import { SYSTEM_PID } from '../../phone/log.ts';
+import type { Shade } from '../../ui/system-panels.ts';
 import { LAUNCHER, SYSTEM_UI } from '../../ui/system-ui.ts';
 import { fail, print, withVerbs, type Command } from '../command.ts';
 
@@ -73,6 +74,19 @@ export const wm: Command = withVerbs({
     device.display.dismissKeyguard();
     return 0;
   },
+});
+
+const setShade =
+  (shade: Shade | undefined): Command =>
+  ({ device }) => {
+    device.display.setShade(shade);
+    return 0;
+  };
+
+export const statusbar: Command = withVerbs({
+  'expand-notifications': setShade('notifications'),
+  'expand-settings': setShade('settings'),
+  collapse: setShade(undefined),
 });
 
 function processes({ activities, automator }: Device): [name: string, pid: number][] {

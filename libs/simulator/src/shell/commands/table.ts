@@ -1,12 +1,13 @@
 import { fail, print, type Command } from '../command.ts';
 import { am, monkey } from './am.ts';
+import { content } from './content.ts';
 import { dumpsys } from './dumpsys.ts';
 import { FILE_COMMANDS } from './files.ts';
 import { input } from './input.ts';
 import { log, logcat } from './logcat.ts';
 import { pm } from './pm.ts';
 import { screencap, uiautomator } from './screen.ts';
-import { getprop, pidof, ps, setprop, settings, sleep, wm } from './system.ts';
+import { getprop, pidof, ps, setprop, settings, sleep, statusbar, wm } from './system.ts';
 import { TEXT_COMMANDS } from './text.ts';
 
 /** For grants that change nothing which a simulated app could notice. */
@@ -18,6 +19,7 @@ const SERVICES = new Map(
     activity: am,
     window: wm,
     settings,
+    statusbar,
     input,
     appops: accept,
     notification: accept,
@@ -39,6 +41,7 @@ export const COMMANDS = new Map<string, Command>(
     am,
     appops: accept,
     cmd,
+    content,
     dumpsys,
     getprop,
     id,

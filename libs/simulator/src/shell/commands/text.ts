@@ -63,9 +63,20 @@ const grep: Command = async (call) => {
 
 const headOrTail: Command = (call) => {
   const { operands, value } = readOptions(
-    call.args.flatMap((word) => /^-n?(\d+)$/.exec(word)?.with(0, '-n') ?? [word]),
-    { '-n': 1 },
+    call.args.flatMap(
+      (word) => /^-n?(\d+)$/.exec(word)?.with(0, '-n') ?? /^(-c)(\d+)$/.exec(word)?.slice(1) ?? [word],
+    ),
+    { '-n': 1, '-c': 1 },
   );
+  const bytes = value('-c');
+  if (bytes !== undefined) {
+    if (!/^\d+$/.test(bytes)) return fail(call, `${call.name}: not integer: ${bytes}`);
+    return filter(call, operands, async (input) => {
+      const data =
+        (call.name === 'head' ? await input.read(Number(bytes)) : undefined) ?? (await input.readToEnd());
+      call.out(data.subarray(Math.max(0, data.length - Number(bytes))));
+    });
+  }
   const count = Number(value('-n') ?? 10);
   return filter(call, operands, async (input) => {
     const kept: string[] = [];
