@@ -90,6 +90,12 @@ const leaves = [
     /** Each `#` takes a digit; the app writes the other characters itself. */
     format: z.string().includes('#').optional(),
     error: template.optional(),
+    /** Accessibility's set-text is refused, or keeps only this many characters. Keys still work. */
+    set_text: z.union([z.literal('refuse'), z.int().min(0)]).optional(),
+    /** What befalls keys that arrive in one burst. */
+    burst: z.enum(['swap', 'drop']).optional(),
+    /** At this length the field submits itself and clears. */
+    submit_at: z.int().positive().optional(),
     on_change: actions.optional(),
     on_submit: actions.optional(),
   }),

@@ -166,6 +166,9 @@ export class ScriptedProcess implements AppProcess {
         write: (value) => {
           this.#assign(element.bind, value);
           this.#run(element.on_change ?? [], scope);
+          if (value.length < (element.submit_at ?? Infinity)) return;
+          this.#run(element.on_submit ?? [], scope);
+          this.#assign(element.bind, '');
         },
         moved: () => this.#host.changed(),
         submit: () => {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { KEYCODES } from '../phone/keycodes.ts';
 import { describeHit } from '../phone/touch.ts';
 import { attributesOf } from '../ui/hierarchy.ts';
-import { descend } from '../ui/view.ts';
+import { descend, type Node } from '../ui/view.ts';
 import { readBody, WebDriverError } from './errors.ts';
 import { centreOf, press } from './input-routes.ts';
 import { parseLocator } from './locators.ts';
@@ -46,13 +46,16 @@ function focused({ device }: Session): Found {
   );
 }
 
+const takesText = ({ field, disabled }: Node): boolean =>
+  field !== undefined && !disabled && field.rules.set_text !== 'refuse';
+
 /** Accessibility's set-text action: any Unicode, and no key events. */
 async function setText(
   session: Session,
   target: () => Found,
   { text, replace }: z.infer<typeof textSchema>,
 ): Promise<void> {
-  if (!target().node.field || target().node.disabled) {
+  if (!takesText(target().node)) {
     throw new WebDriverError(
       'invalid element state',
       `Cannot set the element to '${text}'. Did you interact with the correct element?`,
@@ -62,8 +65,10 @@ async function setText(
     const { node } = target();
     const log = delivery.begin();
     if (!delivery.dropped) {
-      // Appending starts from what the field shows, which for a password is its mask.
-      node.field?.replace((replace ? '' : node.field.shown) + text.replace(/\\n$/, ''));
+      // Appending starts from what the field shows, which for a password is its mask. The server clears the
+      // field on the way, and when a hint then shows, it takes the earlier value for that hint too.
+      node.field?.replace((replace || node.hint ? '' : node.field.shown) + text);
+      // The backslash and the n stay in the text: the server's pattern for them matches a real line break.
       if (text.endsWith('\\n')) session.device.keys.handle(KEYCODES.ENTER);
     }
     log({ kind: 'set-text', text, ...describeHit(node) });
@@ -88,7 +93,10 @@ export const ELEMENT_ROUTES: Routes = {
   'POST /element/*/click': ({ session, parameters: [id] }) => press(session, centreOf(session, id)),
   'POST /element/*/value': ({ session, body, parameters: [id] }) =>
     setText(session, () => session.recall(id), readBody(textSchema, body)),
+  // A refusal to clear is only logged on the phone.
   'POST /element/*/clear': ({ session, parameters: [id] }) =>
-    setText(session, () => session.recall(id), { text: '', replace: true }),
+    takesText(session.recall(id).node)
+      ? setText(session, () => session.recall(id), { text: '', replace: true })
+      : null,
   'POST /keys': ({ session, body }) => setText(session, () => focused(session), readBody(textSchema, body)),
 };

@@ -24,7 +24,8 @@ export class Keys {
     const log = delivery.begin();
     const root = display.scene().active?.root;
     const target = describeHit(root && [...descend(root)].find((node) => node.focused));
-    for (const character of delivery.dropped ? '' : text) {
+    const keys = delivery.dropped ? [] : Array.from(text);
+    for (const character of display.focusedField?.receive(keys) ?? keys) {
       if (character === '\n') this.handle(KEYCODES.ENTER);
       else if (character === '\t') this.handle(KEYCODES.TAB);
       else display.focusedField?.type(character);

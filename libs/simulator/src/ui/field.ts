@@ -2,6 +2,8 @@ export interface FieldRules {
   input?: 'text' | 'email' | 'number' | 'password';
   max_length?: number;
   format?: string;
+  set_text?: 'refuse' | number;
+  burst?: 'swap' | 'drop';
 }
 
 /** A field's ties to the app that shows it. */
@@ -22,6 +24,8 @@ function applyFormat(text: string, format: string): string {
   }
   return result;
 }
+
+const BURST_PERIOD = 6;
 
 /** An editable line of text, with its caret and its input filters. */
 export class Field {
@@ -59,9 +63,22 @@ export class Field {
     this.#allSelected = true;
   }
 
+  /** Accessibility's set-text action. */
   replace(text: string): void {
+    const { set_text: limit } = this.rules;
     this.#allSelected = true;
-    this.type(text);
+    this.type(typeof limit === 'number' ? text.slice(0, limit) : text);
+  }
+
+  /** What arrives of keys sent at once: of each six, the third (or the last) is lost or comes one place early. */
+  receive(keys: string[]): string[] {
+    const { burst } = this.rules;
+    if (!burst || keys.length < 2) return keys;
+    const run = keys.slice(0, BURST_PERIOD);
+    const at = Math.min(2, run.length - 1);
+    const victim = run.splice(at, 1);
+    if (burst === 'swap') run.splice(at - 1, 0, ...victim);
+    return [...run, ...this.receive(keys.slice(BURST_PERIOD))];
   }
 
   type(text: string): void {
