@@ -111,6 +111,7 @@ const leaves = [
     color: template.optional(),
   }),
   base.extend({ type: z.literal('spacer'), height: z.number().min(0) }),
+  base.extend({ type: z.literal('clock'), every_ms: millis.min(100).optional() }),
   base.extend({ type: z.literal('divider') }),
   base.extend({ type: z.literal('progress') }),
 ] as const;

@@ -17,6 +17,7 @@ interface Surface<Spec> {
   name: string;
   spec: Spec;
   windowId: number;
+  openedAt: number;
   scope: Scope;
   fields: Map<string, Field>;
   focused?: Field;
@@ -31,6 +32,8 @@ export class ScriptedProcess implements AppProcess {
   readonly #host: AppHost;
   readonly #variables: Variables;
   readonly #timers = new Set<NodeJS.Timeout>();
+  /** The periods of the clocks whose next tick is awaited. */
+  readonly #ticking = new Set<number>();
   #intent: Value = null;
   #stopped = false;
   #pages: Page[] = [];
@@ -148,6 +151,7 @@ export class ScriptedProcess implements AppProcess {
         surface.focused = field;
         this.#host.showKeyboard(true);
       },
+      ticks: (period) => this.#ticks(performance.now() - surface.openedAt, period),
       slide: (element, ms) => {
         if (ms === 0) return 0;
         const start = surface.slides.get(element) ?? performance.now();
@@ -181,6 +185,25 @@ export class ScriptedProcess implements AppProcess {
     return field;
   }
 
+  #ticks(elapsed: number, period: number): number {
+    if (!this.#ticking.has(period)) {
+      this.#ticking.add(period);
+      this.#later(Math.ceil(period - (elapsed % period)), () => {
+        this.#ticking.delete(period);
+        this.#host.changed();
+      });
+    }
+    return Math.floor(elapsed / period);
+  }
+
+  #later(ms: number, work: () => void): void {
+    const timer = setTimeout(() => {
+      this.#timers.delete(timer);
+      work();
+    }, ms);
+    this.#timers.add(timer.unref());
+  }
+
   #focusNext(): boolean {
     const surface = this.#dialog ?? this.#pages.at(-1);
     const fields = [...(surface?.fields.values() ?? [])];
@@ -201,13 +224,7 @@ export class ScriptedProcess implements AppProcess {
       if (this.#stopped) return;
       if (!evaluate(action.if ?? 'true', scope)) this.#run(action.else ?? [], scope);
       else if (!action.after_ms) this.#apply(action, scope);
-      else {
-        const timer = setTimeout(() => {
-          this.#timers.delete(timer);
-          this.#apply(action, scope);
-        }, action.after_ms);
-        this.#timers.add(timer.unref());
-      }
+      else this.#later(action.after_ms, () => this.#apply(action, scope));
     }
   }
 
@@ -230,7 +247,8 @@ export class ScriptedProcess implements AppProcess {
 
   #open<Spec>(name: string, spec: Spec, scope: Scope): Surface<Spec> {
     this.#host.showKeyboard(false);
-    return { name, spec, scope, windowId: this.#host.newWindowId(), fields: new Map(), slides: new Map() };
+    const [windowId, openedAt] = [this.#host.newWindowId(), performance.now()];
+    return { name, spec, scope, windowId, openedAt, fields: new Map(), slides: new Map() };
   }
 
   #go(name: string, { history, slide_ms: slideMs = 0 }: Action): void {

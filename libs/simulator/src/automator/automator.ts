@@ -10,6 +10,7 @@ export const SERVER_PACKAGE = 'io.appium.uiautomator2.server';
 export const SERVER_PID = 7310;
 const HTTP_PORT = 6790;
 const MJPEG_PORT = 7810;
+const DOOMED_LIFE_MS = 200;
 
 // What `am instrument` prints last.
 const FINISHED = ['.', '', 'Time: 0', '', 'OK (1 test)', ''];
@@ -22,6 +23,7 @@ export class Automator {
   /** Open streams, with the port of each. */
   readonly #streams = new Map<Duplex, number>();
   #process: AbortController | undefined;
+  #readsLeft = Infinity;
 
   constructor(device: Device) {
     this.#device = device;
@@ -47,6 +49,7 @@ export class Automator {
     hangUp.addEventListener('abort', () => end(CRASHED), { signal });
     this.#process = process;
     device.accessibility.holder = 'server';
+    device.accessibility.stuck = undefined;
 
     // Only the end of the process cuts this pause short.
     await pause(device.latency.draw('serverStart'), signal).catch(() => undefined);
@@ -63,6 +66,9 @@ export class Automator {
       device.ports
         .set(HTTP_PORT, () => http)
         .set(MJPEG_PORT, () => (device.faults.take('no-mjpeg') ? undefined : mjpeg));
+      const crash = device.faults.take('server-crash');
+      this.#readsLeft = crash?.reads ?? Infinity;
+      if (crash && crash.reads === undefined) setTimeout(end, crash.ms ?? DOOMED_LIFE_MS, CRASHED).unref();
     }
     await ended;
     return signal.reason === FINISHED ? FINISHED : ['', ...CRASHED];
@@ -70,6 +76,10 @@ export class Automator {
 
   kill(): void {
     this.#end(CRASHED);
+  }
+
+  beforeRead(): void {
+    if (this.#readsLeft-- <= 0) this.kill();
   }
 
   packageStopped(name: string): void {
@@ -93,6 +103,7 @@ export class Automator {
     if (!process) return;
     this.#process = undefined;
     this.#device.accessibility.holder = undefined;
+    this.#device.accessibility.stuck = undefined;
     this.#device.ports.delete(HTTP_PORT);
     this.#device.ports.delete(MJPEG_PORT);
     for (const stream of this.#streams.keys()) stream.destroy();

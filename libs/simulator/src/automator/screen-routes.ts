@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Scene } from '../phone/display.ts';
 import { pause } from '../phone/latency.ts';
+import { physicalDisplays } from '../phone/physical-displays.ts';
 import { screenshot } from '../render/screenshot.ts';
 import { sourceXml } from '../ui/hierarchy.ts';
 import { NAVIGATION_BAR, STATUS_BAR } from '../ui/view.ts';
@@ -64,7 +65,7 @@ export const SCREEN_ROUTES: Routes = {
       return windows.map((window, i) => ({
         windowId: window.id,
         displayId: 0,
-        physicalDisplayId: '0',
+        physicalDisplayId: physicalDisplays(device).find(({ inUse }) => inUse)?.id,
         virtualDisplayId: null,
         rect: window.root.bounds,
         packageName: window.packageName,

@@ -71,7 +71,9 @@ export class Session {
 
   /** Reads the windows that the settings allow, and hands them to `use` at that moment. */
   async read<Result>(use: (reading: Reading) => Result): Promise<Result> {
-    const { accessibility, faults, latency } = this.device;
+    const { accessibility, automator, faults, latency } = this.device;
+    automator.beforeRead();
+    await accessibility.stall(this.signal);
     await accessibility.waitForIdle(QUIET_MS, this.settings.waitForIdleTimeout, this.signal);
     const operation = nodesOf(accessibility.look().windows).length > HEAVY_TREE ? 'heavyRead' : 'read';
     return latency.during(operation, this.signal, async () => {

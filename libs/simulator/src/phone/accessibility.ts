@@ -2,6 +2,7 @@ import { descend, type Node, type Window } from '../ui/view.ts';
 import type { Device } from './device.ts';
 import type { Scene } from './display.ts';
 import { pause } from './latency.ts';
+import { homeWindow } from './window-stack.ts';
 
 /** What one read of the accessibility tree saw. */
 export interface Reading {
@@ -11,10 +12,10 @@ export interface Reading {
   active: Window | undefined;
 }
 
-/** Keeps the first half of a tree's nodes, as when a screen is caught while it is being built. */
-function firstHalf(root: Node): Node {
+/** Keeps the first of a tree's nodes, as when a screen is caught while it is being built. */
+function firstPart(root: Node, share: number): Node {
   const all = [...descend(root)];
-  const kept = new Set(all.slice(0, Math.ceil(all.length / 2)));
+  const kept = new Set(all.slice(0, Math.ceil(all.length * share)));
   const prune = (node: Node): Node => ({
     ...node,
     children: node.children.filter((child) => kept.has(child)).map(prune),
@@ -25,6 +26,8 @@ function firstHalf(root: Node): Node {
 /** The UiAutomation connection, of which a phone has one. */
 export class Accessibility {
   holder: 'server' | 'dump' | undefined;
+  /** What every read gets, from a cache that nothing refreshes. */
+  stuck: Reading | undefined;
   readonly #device: Device;
   #last: Reading | undefined;
 
@@ -42,15 +45,28 @@ export class Accessibility {
     return { scene, windows: scene.windows.slice(lowest).toReversed(), active: scene.active };
   }
 
+  /** Awaited before a read, which an injected fault can hold up. */
+  stall(signal: AbortSignal): Promise<void> {
+    return pause(this.#device.faults.take('slow-read')?.ms ?? 0, signal);
+  }
+
   /** A read of the whole tree, which injected faults can spoil. */
   read(): Reading {
     const { faults } = this.#device;
+    if (this.stuck) return this.stuck;
     if (faults.take('stale-tree') && this.#last) return this.#last;
     const reading = this.look();
     this.#last = reading;
     if (faults.take('empty-tree')) return { ...reading, windows: [], active: undefined };
-    if (!reading.active || !faults.take('half-tree')) return reading;
-    const active = { ...reading.active, root: firstHalf(reading.active.root) };
+    if (faults.take('wrong-app-tree')) {
+      const { width, height, scale } = reading.scene;
+      const home = homeWindow(this.#device, { width: width / scale, height: height / scale, scale });
+      const bars = reading.windows.filter((window) => window.type === 'system');
+      return { ...reading, active: home, windows: [...bars, home] };
+    }
+    const partial = reading.active && faults.take('half-tree');
+    if (!reading.active || !partial) return reading;
+    const active = { ...reading.active, root: firstPart(reading.active.root, partial.share ?? 0.5) };
     return {
       ...reading,
       active,

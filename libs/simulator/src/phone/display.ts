@@ -45,6 +45,8 @@ export class Display {
   readonly keyboard = new Keyboard();
   override: Partial<Panel> = {};
   awake = true;
+  /** A foldable that is shut has a second display, which is off. */
+  folded = false;
   lock: 'none' | 'swipe' | 'secure' = 'none';
   shade: Shade | undefined;
   readonly #device: Device;

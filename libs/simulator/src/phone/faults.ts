@@ -1,13 +1,18 @@
 /** Faults that wait for an operation, and spoil `count` of them after letting `after` pass. */
 export type CountedFault = { count?: number; after?: number } & (
-  | { kind: 'lost-reply' | 'dropped-input' | 'empty-tree' | 'half-tree' | 'stale-tree' | 'read-error' }
+  | { kind: 'lost-reply' | 'dropped-input' | 'empty-tree' | 'stale-tree' | 'wrong-app-tree' | 'read-error' }
+  /** `share` is how much of the active window's tree is kept. */
+  | { kind: 'half-tree'; share?: number }
+  | { kind: 'slow-read'; ms: number }
+  /** A server that runs dies at once. Those started later die after `reads` reads of the tree, or else `ms`. */
+  | { kind: 'server-crash'; ms?: number; reads?: number }
   | { kind: 'server-start-failure' | 'no-mjpeg' | 'screencap-warning' }
   | { kind: 'install-failure'; code: string }
 );
 
 export type Fault =
   | CountedFault
-  | { kind: 'server-crash' | 'screen-off' | 'online' }
+  | { kind: 'stuck-tree' | 'black-screencap' | 'screen-off' | 'online' }
   | { kind: 'app-crash'; package?: string; exception?: string }
   | { kind: 'anr' | 'native-crash'; package?: string }
   | { kind: 'keyguard'; secure?: boolean }
@@ -26,11 +31,11 @@ export class FaultQueue {
   }
 
   /** Called for each operation that a kind of fault can spoil. Returns the fault if it is due. */
-  take(kind: CountedFault['kind']): CountedFault | undefined {
+  take<Kind extends CountedFault['kind']>(kind: Kind): (CountedFault & { kind: Kind }) | undefined {
     const entry = this.#waiting.find(({ fault }) => fault.kind === kind);
     if (!entry || entry.after-- > 0) return undefined;
     if (--entry.count <= 0) this.#waiting = this.#waiting.filter((each) => each !== entry);
-    return entry.fault;
+    return entry.fault as CountedFault & { kind: Kind };
   }
 
   clear(): void {

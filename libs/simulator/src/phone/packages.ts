@@ -76,7 +76,7 @@ export class Packages {
   /** Returns the reason for a failure, as `pm` prints it between brackets. */
   async install(apk: Buffer, flags: InstallFlags): Promise<string | undefined> {
     const fault = this.#device.faults.take('install-failure');
-    if (fault && 'code' in fault) return fault.code;
+    if (fault) return fault.code;
     const content = await readApk(apk).catch(() => undefined);
     if (!content) return 'INSTALL_PARSE_FAILED_NOT_APK: Failed to parse base.apk';
     const refusal = this.#refusal(content, flags);

@@ -102,8 +102,20 @@ export class Phone extends EventEmitter<DeviceEvents> {
     const { device } = this;
     const inFront = device.activities.front?.app.package ?? this.screen.package;
     switch (fault.kind) {
-      case 'server-crash':
-        return device.automator.kill();
+      case 'server-crash': {
+        const diesNow = device.automator.running && !fault.after;
+        device.faults.add({
+          ...fault,
+          count: (fault.count ?? Number(device.automator.running)) - Number(diesNow),
+        });
+        return diesNow ? device.automator.kill() : undefined;
+      }
+      case 'stuck-tree':
+        device.accessibility.stuck = device.accessibility.look();
+        return;
+      case 'black-screencap':
+        device.display.folded = true;
+        return;
       case 'app-crash': {
         const exception = fault.exception ?? 'java.lang.IllegalStateException: Injected crash';
         return device.activities.crash(fault.package ?? inFront, exception);
@@ -129,10 +141,12 @@ export class Phone extends EventEmitter<DeviceEvents> {
     }
   }
 
-  /** Forgets waiting faults, and reconnects, wakes and unlocks the phone. */
+  /** Forgets waiting faults, and reconnects, unfolds, wakes and unlocks the phone. */
   clearFaults(): void {
     const { device } = this;
     device.faults.clear();
+    device.accessibility.stuck = undefined;
+    device.display.folded = false;
     device.setConnection('device');
     device.display.setAwake(true);
     device.display.setLock('none');

@@ -15,6 +15,8 @@ export interface LayoutContext {
   assign: (path: string, value: Value) => void;
   field: (element: Widget<'field'>, scope: Scope) => Field;
   focus: (field: Field) => void;
+  /** The time that the screen has been open, in whole periods. It is laid out again after each. */
+  ticks: (periodMs: number) => number;
   /** How much is left, from 1 to 0, of a slide that began when the element first showed. */
   slide: (element: object, ms: number) => number;
 }

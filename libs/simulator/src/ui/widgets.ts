@@ -24,6 +24,12 @@ function text(element: Widget<'text'>, width: number, context: LayoutContext): V
   });
 }
 
+function clock({ every_ms: period = 1000 }: Widget<'clock'>, width: number, context: LayoutContext): View {
+  const elapsed = new Date(context.ticks(period) * period).toISOString().slice(14, period < 1000 ? 21 : 19);
+  const view = textView(elapsed, width, { size: 22, color: context.theme.text });
+  return { ...view, className: 'android.widget.Chronometer' };
+}
+
 export function buttonView(
   label: string,
   width: number,
@@ -112,6 +118,8 @@ export function widgetView(element: Leaf, width: number, context: LayoutContext)
         evaluate(enabled, context.scope) ? theme : grey,
       );
     }
+    case 'clock':
+      return clock(element, width, context);
     case 'icon':
       return icon(element, context);
     case 'image':

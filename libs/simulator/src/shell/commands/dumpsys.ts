@@ -1,8 +1,10 @@
 import { componentOf, shortComponent } from '../../phone/activities.ts';
 import type { Device } from '../../phone/device.ts';
+import { physicalDisplays } from '../../phone/physical-displays.ts';
 import { LAUNCHER, LAUNCHER_ACTIVITY } from '../../ui/system-ui.ts';
 import type { Window } from '../../ui/view.ts';
 import { fail, print, type Command } from '../command.ts';
+import { displaySection, surfaceFlingerSection } from './dumpsys-display.ts';
 import { packageSection, token } from './dumpsys-package.ts';
 
 type Section = (device: Device, args: string[]) => string[];
@@ -91,6 +93,8 @@ function windows(device: Device, name = ''): string[] {
 
 const SECTIONS: Record<string, Section> = {
   package: packageSection,
+  display: displaySection,
+  SurfaceFlinger: surfaceFlingerSection,
   window(device, [part]) {
     if (part === undefined || part === '-a')
       return [...policy(device), '', ...displays(device), '', ...windows(device)];
@@ -120,9 +124,11 @@ const SECTIONS: Record<string, Section> = {
     `  mShowRequested=${keyboard.requested} mShowExplicitlyRequested=false mShowForced=false mInputShown=${keyboard.requested}`,
     `  mImeWindowVis=${keyboard.shown ? 3 : 0}`,
   ],
-  input({ display, apiLevel }) {
+  input(device) {
+    const { display, apiLevel } = device;
+    const id = physicalDisplays(device).find(({ inUse }) => inUse)?.id;
     const { width, height, rotation } = display.scene();
-    const viewport = `      Viewport INTERNAL: displayId=0, uniqueId=local:0, orientation=${rotation}, logicalFrame=[0, 0, ${width}, ${height}]`;
+    const viewport = `      Viewport INTERNAL: displayId=0, uniqueId=local:${id}, orientation=${rotation}, logicalFrame=[0, 0, ${width}, ${height}]`;
     return [
       'INPUT MANAGER (dumpsys input)',
       viewport,
