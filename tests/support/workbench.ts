@@ -1,6 +1,6 @@
-import { AdbServer, AndroidDevice, DeviceScanner } from '#android';
+import { AdbServer, AndroidDevice, DeviceScanner, runCase } from '#android';
 import type { Case, DriverName, Step, Values } from '#contracts';
-import { Engine, type StepResult } from '#engine';
+import type { StepResult, TaskFolder } from '#engine';
 import { parseApp, Phone, type PhoneOptions, serveAdbServer } from '#simulator';
 
 export const APP = 'com.example.app';
@@ -29,17 +29,28 @@ export async function workbench(options: Partial<PhoneOptions> = {}, driver: Dri
   const control = { signal: stop.signal, permit: () => stop.signal.throwIfAborted() };
   await device.prepare(control);
 
+  const files = new Map<string, Uint8Array>();
+  const folder: TaskFolder = {
+    has: (name) => files.has(name),
+    read: async (name) => files.get(name)!,
+    write: async ({ name }, content) => void files.set(name, content),
+  };
+
   return {
     phone,
+    files,
     device,
     stop,
     taps: () =>
       phone.inputs.filter(({ kind }) => kind === 'tap').map(({ screen, label }) => `${screen}:${label}`),
     run: async (steps: Step[], more: Partial<Case> = {}, values: Values = { variables: {}, secrets: {} }) => {
       const results: StepResult[] = [];
-      const outcome = await new Engine(device).run(
-        { steps, ...more },
-        { control, values, onStep: (result) => results.push(result) },
+      const onStep = (result: StepResult) => results.push(result);
+      const source = { name: 'A case', steps, ...more };
+      const outcome = await runCase(
+        device,
+        { case: source, values, folder, setUp: async () => {}, onStep },
+        control,
       );
       const records = results.map(({ record }) => record);
       return { ...outcome, results, records, receipts: records.map(({ receipt }) => receipt) };

@@ -88,11 +88,12 @@ function addTesting(root: Command): void {
   root
     .command('run')
     .description('run flow files, and wait for their verdicts')
-    .argument('<paths...>', 'flow files in YAML or JSON, or folders of them')
+    .argument('<paths...>', 'flow files in YAML or JSON, Maestro flows, or folders of them')
     .option('--apk <file>', 'install this build first')
     .option('--device <serial>', 'run on this device, and enrol it if need be')
     .addOption(new Option('--pool <name>', 'run on any device of this pool').conflicts('device'))
     .option('--var <name=value>', 'set a variable', collect)
+    .option('--limit <name=number>', 'set a guard, such as task_ms=600000', collect)
     .option('--local', 'drive an attached device directly, with no farm')
     .addOption(
       new Option(
@@ -111,6 +112,30 @@ function addTesting(root: Command): void {
     )
     .action(lazy(() => import('./commands/run.ts'), 'run'));
 
+  root
+    .command('import')
+    .description('convert Maestro flows to flow files')
+    .argument('<paths...>', 'files or folders')
+    .option('--out <folder>', 'where the flow files go; ./tapfarm-flows by default')
+    .option('--dry-run', 'list the cases and the problems, and write nothing')
+    .option(...JSON_OUTPUT)
+    .action(lazy(() => import('./commands/import.ts'), 'importFlows'));
+  root
+    .command('inspect')
+    .description("print a device's screen, or a saved UI tree, as text")
+    .argument('[dump.xml]', 'a tree from "uiautomator dump", Appium or a trace')
+    .option('--find <text>', 'keep only the lines that hold this')
+    .option('--max-elements <number>', 'print at most this many', wholeNumber(1, 10_000))
+    .option('--since <earlier.xml>', 'print only what has changed since this tree')
+    .option('--device <serial>', 'which device')
+    .addOption(new Option('--driver <name>', 'with no farm: how to read it').choices(DRIVERS))
+    .option(...JSON_OUTPUT)
+    .action(lazy(() => import('./commands/inspect.ts'), 'inspect'));
+  root
+    .command('schema')
+    .description('print the JSON Schema of flow files, for an editor')
+    .action(lazy(() => import('./commands/schema.ts'), 'schema'));
+
   const loadTasks = (): Promise<typeof import('./commands/tasks.ts')> => import('./commands/tasks.ts');
   const tasks = root.command('tasks').description('list, show and cancel tasks');
   tasks
@@ -123,6 +148,11 @@ function addTesting(root: Command): void {
     .description("print a task's steps")
     .option(...JSON_OUTPUT)
     .action(lazy(loadTasks, 'show'));
+  tasks
+    .command('files <number>')
+    .description('list the files that a task kept, or save them')
+    .option('--out <folder>', 'save them here')
+    .action(lazy(loadTasks, 'files'));
   tasks.command('cancel <number>').description('cancel a task').action(lazy(loadTasks, 'cancel'));
 
   const loadDevices = (): Promise<typeof import('./commands/devices.ts')> => import('./commands/devices.ts');

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FarmError, type Transport } from '#client';
-import { API_LEASE_MS, type Claim, type Outcome, type StepUpload } from '#contracts';
+import { API_LEASE_MS, type Beginning, type Claim, type Ending, type StepUpload } from '#contracts';
 
 const RETRY_MS = 500;
 
@@ -24,16 +24,16 @@ export class AttemptCalls {
     return this.#http.send('GET', `${this.#path}/build`, { signal });
   }
 
-  begin(): Promise<void> {
-    return this.#post('begin');
+  begin(beginning: Beginning): Promise<void> {
+    return this.#post('begin', beginning);
   }
 
   steps(steps: StepUpload[]): Promise<void> {
     return this.#post('steps', { steps });
   }
 
-  finish(outcome: Outcome): Promise<void> {
-    return this.#post('finish', outcome);
+  finish(ending: Ending): Promise<void> {
+    return this.#post('finish', ending);
   }
 
   async #post<Result>(name: string, json?: object): Promise<Result> {

@@ -6,12 +6,12 @@ import {
   type ApiMessage,
   type Claim,
   type CommandResult,
-  type Outcome,
   REPORT_INTERVAL_MS,
 } from '#contracts';
 import { type Control, outcomeOf } from '#engine';
 import { AttemptCalls, hasEnded } from './attempt-calls.ts';
 import { BuildCache } from './build-cache.ts';
+import { FarmFolder } from './farm-folder.ts';
 import { FarmLink } from './farm-link.ts';
 import { type Moment, now } from './hold.ts';
 import { Holdings } from './holdings.ts';
@@ -190,7 +190,7 @@ export class DeviceAgent {
     const slot = this.#roster.slots.get(claim.lease.stable_id);
     if (!slot || this.#stopping.signal.aborted) {
       const reason = slot ? 'The device agent was stopped' : 'The device is no longer attached';
-      return calls.finish({ verdict: 'blocked', reason, transient: true } satisfies Outcome);
+      return calls.finish({ verdict: 'blocked', reason, transient: true, records: 0 });
     }
     const hold = this.#holdings.add(claim.lease, slot);
     hold.renew(askedAt);
@@ -201,6 +201,7 @@ export class DeviceAgent {
         hold,
         slot,
         builds: this.#builds,
+        folder: new FarmFolder(this.#http, claim.lease.id).add(claim.case.files),
         log: this.#config.log,
       });
       if (outcome.transient) slot.rest();
@@ -218,6 +219,7 @@ export class DeviceAgent {
       const hold = this.#holdings.add(lease, slot);
       const letGo = (): void =>
         void slot.turn(async () => {
+          await slot.tidy();
           this.#interactive.delete(lease.id);
           this.#holdings.drop(hold);
           void this.#report();
@@ -225,7 +227,7 @@ export class DeviceAgent {
       if (hold.signal.aborted) letGo();
       else hold.signal.addEventListener('abort', letGo);
       // A command may have been long on its way, so only a renewal says that its lease still stands.
-      serving = this.#report().then(() => new Interactive(hold, slot));
+      serving = this.#report().then(() => new Interactive(hold, slot, new FarmFolder(this.#http, lease.id)));
       this.#interactive.set(lease.id, serving);
     }
     return (await serving).answer(command);

@@ -1,5 +1,6 @@
-import { ATTEMPT_LIMIT_MS, type Claim, type Outcome } from '#contracts';
-import { type Control, Engine, outcomeOf, withTimeLimit } from '#engine';
+import { runCase } from '#android';
+import type { Claim, Ending, Outcome } from '#contracts';
+import { type Control, outcomeOf, type TaskFolder } from '#engine';
 import type { AttemptCalls } from './attempt-calls.ts';
 import type { BuildCache } from './build-cache.ts';
 import type { Hold } from './hold.ts';
@@ -12,38 +13,38 @@ export interface AttemptWork {
   hold: Hold;
   slot: Slot;
   builds: BuildCache;
+  folder: TaskFolder;
   log: (message: string) => void;
 }
 
 /** Runs a claimed attempt, and gives its outcome once its trace is stored. It never rejects. */
-export async function runAttempt(work: AttemptWork): Promise<Outcome> {
-  const { hold, slot, calls, log } = work;
-  const uploader = new StepUploader(calls);
-  const outcome = await withTimeLimit(hold, ATTEMPT_LIMIT_MS, 'An attempt', (control) =>
-    slot.turn(() => drive(work, control, uploader)),
-  ).catch(outcomeOf);
+export async function runAttempt(work: AttemptWork): Promise<Ending> {
+  const uploader = new StepUploader(work.calls);
+  const outcome = await work.slot.turn(() => drive(work, uploader)).catch(outcomeOf);
   const fault = await uploader.flush();
-  if (fault) log(`Some steps of a trace were not stored: ${outcomeOf(fault).reason}`);
-  return outcome;
+  if (fault) work.log(`Some steps of a trace were not stored: ${outcomeOf(fault).reason}`);
+  return { ...outcome, records: uploader.count };
 }
 
 async function drive(
-  { claim, calls, slot, builds }: AttemptWork,
-  control: Control,
+  { claim, calls, hold, slot, builds, folder }: AttemptWork,
   uploader: StepUploader,
 ): Promise<Outcome> {
-  control.permit();
-  const device = await slot.prepare(claim.lease.driver, control);
-  if (claim.build)
-    await builds.use(
-      claim.build,
-      () => calls.build(control.signal),
-      (apk) => device.install(apk, control),
-    );
-  await calls.begin();
-  return new Engine(device).run(claim.case, {
-    control,
-    values: claim,
-    onStep: (result) => uploader.add(result),
-  });
+  hold.permit();
+  const { build, lease } = claim;
+  const device = await slot.device(lease.driver);
+  const setUp = async (control: Control): Promise<void> => {
+    if (build)
+      await builds.use(
+        build,
+        () => calls.build(control.signal),
+        (apk) => device.install(apk, control),
+      );
+    await calls.begin({ driver: device.fellBack ? 'shell' : lease.driver });
+  };
+  return runCase(
+    device,
+    { case: claim.case, values: claim, folder, setUp, onStep: (result) => uploader.add(result) },
+    hold,
+  );
 }

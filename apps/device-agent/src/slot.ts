@@ -46,8 +46,8 @@ export class Slot {
     return result;
   }
 
-  /** The device, ready for a holder. Call it within a turn. */
-  async prepare(driver: DriverName, control: Control): Promise<AndroidDevice> {
+  /** The device, for a holder to prepare. Call it within a turn. */
+  async device(driver: DriverName): Promise<AndroidDevice> {
     const { connection, serial } = this.facts;
     if (connection !== 'online')
       throw new DeviceFault('unreachable', `${serial} is ${connection}. ${CONNECTION_REMEDIES[connection]}`);
@@ -55,8 +55,12 @@ export class Slot {
       await this.#device?.close();
       this.#device = new AndroidDevice(this.server, this.facts, driver);
     }
-    await this.#device.prepare(control);
     return this.#device;
+  }
+
+  /** Call it within a turn. */
+  async tidy(): Promise<void> {
+    await this.#device?.tidy();
   }
 
   /** Keeps an enrolled device's driver running, so that no task waits for it, and lets go of any other device. */
@@ -65,7 +69,9 @@ export class Slot {
     if (this.holds.size > 0 || (driver === this.#warm && (driver !== undefined || !this.#device))) return;
     this.#warm = driver;
     // If this fails, the first attempt tries again, and tells of it.
-    (driver ? this.turn(() => this.prepare(driver, control)) : this.close()).catch(() => undefined);
+    (driver ? this.turn(async () => (await this.device(driver)).prepare(control)) : this.close()).catch(
+      () => undefined,
+    );
   }
 
   close(): Promise<void> {

@@ -6,6 +6,7 @@ const BATCH_STEPS = 10;
 
 /** Sends step records beside the run. Whatever comes during one request goes together in the next. */
 export class StepUploader {
+  count = 0;
   readonly #calls: AttemptCalls;
   readonly #waiting: StepUpload[] = [];
   #sending = Promise.resolve();
@@ -16,6 +17,7 @@ export class StepUploader {
   }
 
   add({ record, tree, jpeg }: StepResult): void {
+    this.count++;
     this.#waiting.push({ record, tree, screenshot: jpeg && Buffer.from(jpeg).toString('base64') });
     this.#sending = this.#sending.then(async () => {
       const batch = this.#waiting.splice(0, BATCH_STEPS);

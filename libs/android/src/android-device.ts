@@ -2,30 +2,51 @@ import { createHash } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
-import type { DeviceFacts, DriverName } from '#contracts';
-import { type Control, type Device, DeviceFault, type Input, type Screenshot } from '#engine';
+import { DEFAULT_LIMITS, type DeviceFacts, type DriverName, type Limits } from '#contracts';
+import {
+  type Control,
+  type Crash,
+  type Device,
+  DeviceFault,
+  type ImageTime,
+  type Input,
+  type Screenshot,
+  type Sense,
+} from '#engine';
 import { type FileLock, lockFile } from '#file-lock';
 import type { Screen, ScreenContext } from '#screen';
 import type { AdbServer } from './adb/adb-server.ts';
 import type { Link } from './adb/link.ts';
 import { sh } from './adb/quote.ts';
-import { launchApp } from './commands/launch.ts';
+import { AndroidFiles } from './android-files.ts';
+import { KEYS } from './commands/input.ts';
+import { clearApp, launchApp, openLink, stopApp } from './commands/launch.ts';
 import { type Apk, install, isInstalled } from './commands/packages.ts';
-import { foregroundApp, parseDisplaySize } from './commands/windows.ts';
+import { setPermissions } from './commands/permissions.ts';
+import { Rotation } from './commands/rotation.ts';
+import { type Foreground, foreground, keyboardWanted, parseDisplaySize } from './commands/windows.ts';
+import { CrashLog } from './crash-log.ts';
 import type { Driver } from './driver.ts';
 import { ServerDriver } from './server/server-driver.ts';
 import { ShellDriver } from './shell-driver.ts';
 
 /** Older devices have no exit codes over adb, and no `cmd`. */
 const MIN_API = 24;
+/** How long the shell driver stands in for a server that kept dying, before that gets another chance. */
+const FALLBACK_MS = 1_800_000;
 
 /** A phone or emulator, as the engine sees it. Nothing touches the device before `prepare`. */
 export class AndroidDevice implements Device {
   readonly facts: DeviceFacts;
+  /** The driver that was asked for. */
   readonly driverName: DriverName;
+  readonly files: AndroidFiles;
   readonly #lockName: string;
   readonly #link: Link;
-  readonly #driver: Driver;
+  readonly #crashes: CrashLog;
+  readonly #rotation: Rotation;
+  #driver: Driver;
+  #fallbackUntil: number | undefined;
   #lock: FileLock | undefined;
   #context: ScreenContext = {};
 
@@ -34,14 +55,25 @@ export class AndroidDevice implements Device {
     this.driverName = driverName;
     this.#lockName = createHash('sha256').update(`${server.address.port} ${facts.serial}`).digest('hex');
     this.#link = server.link(facts.serial);
-    this.#driver =
-      driverName === 'server'
-        ? new ServerDriver(this.#link, facts.api_level ?? 0)
-        : new ShellDriver(this.#link);
+    this.files = new AndroidFiles(this.#link);
+    this.#crashes = new CrashLog(this.#link);
+    this.#rotation = new Rotation(this.#link);
+    this.#driver = this.#make(driverName);
+  }
+
+  #make(name: DriverName): Driver {
+    return name === 'server'
+      ? new ServerDriver(this.#link, this.facts.api_level ?? 0)
+      : new ShellDriver(this.#link);
+  }
+
+  /** Whether the shell driver is standing in for the server. */
+  get fellBack(): boolean {
+    return this.#fallbackUntil !== undefined;
   }
 
   /** Call it for each new holder. */
-  async prepare(control: Control): Promise<void> {
+  async prepare(control: Control, limits: Limits = {}): Promise<void> {
     const { serial, api_level: apiLevel } = this.facts;
     if (apiLevel !== null && apiLevel < MIN_API) {
       throw new DeviceFault(
@@ -50,11 +82,27 @@ export class AndroidDevice implements Device {
       );
     }
     this.#lock ??= await this.#takeLock();
+    this.#link.limits = { ...DEFAULT_LIMITS, ...limits };
+    await this.#chooseDriver();
     const [{ stdout }] = await Promise.all([
       this.#link.shell(sh`wm size; settings get secure default_input_method`, { signal: control.signal }),
       this.#driver.start(control),
+      this.#crashes.start(),
     ]);
     this.#context = { display: parseDisplaySize(stdout), keyboardPackage: /^([\w.]+)\//m.exec(stdout)?.[1] };
+  }
+
+  async #chooseDriver(): Promise<void> {
+    const gaveUp = this.#driver instanceof ServerDriver && this.#driver.gaveUp;
+    if (!gaveUp && performance.now() < (this.#fallbackUntil ?? Infinity)) return;
+    await this.#driver.close();
+    this.#driver = this.#make(gaveUp ? 'shell' : 'server');
+    this.#fallbackUntil = gaveUp ? performance.now() + FALLBACK_MS : undefined;
+  }
+
+  /** Puts back the settings that a holder's steps changed. What cannot be put back now, the next call will. */
+  async tidy(): Promise<void> {
+    await this.#rotation.restore().catch(() => undefined);
   }
 
   /** Leases keep a farm's holders apart. This keeps apart a farm and `run --local`, or two of either. */
@@ -78,23 +126,64 @@ export class AndroidDevice implements Device {
     return this.#driver.readScreen(this.#context, signal);
   }
 
-  screenshot(when: 'next' | 'fresh', signal: AbortSignal): Promise<Screenshot> {
+  lacks(sense: Sense): string | undefined {
+    return this.#driver.lacks[sense];
+  }
+
+  refresh(): boolean {
+    return this.#driver.refresh();
+  }
+
+  screenshot(when: ImageTime, signal: AbortSignal): Promise<Screenshot> {
     return this.#driver.screenshot(when, signal);
   }
 
-  foregroundApp(signal: AbortSignal): Promise<string | undefined> {
-    return foregroundApp(this.#link, signal);
+  foreground(signal: AbortSignal): Promise<Foreground | undefined> {
+    return foreground(this.#link, signal);
   }
 
-  send(input: Input, control: Control): Promise<void> {
-    return input.kind === 'launch'
-      ? launchApp(this.#link, input.app, input.start, control)
-      : this.#driver.send(input, control);
+  keyboardWanted(signal: AbortSignal): Promise<boolean> {
+    return keyboardWanted(this.#link, signal);
+  }
+
+  watchCrashes(listener: (crash: Crash) => void): () => void {
+    return this.#crashes.watch(listener);
+  }
+
+  async send(input: Input, control: Control): Promise<void> {
+    const link = this.#link;
+    switch (input.kind) {
+      case 'launch':
+        return launchApp(link, input, control);
+      case 'open':
+        return openLink(link, input.link, input.app, control);
+      case 'stop':
+        return stopApp(link, input.app, control);
+      case 'clear':
+        return clearApp(link, input.app, control);
+      case 'permissions':
+        return setPermissions(link, input.app, input.wanted, control);
+      case 'orientation': {
+        const { width = 0, height = 0 } = this.#context.display ?? {};
+        return this.#rotation.turn(input.to, width > height, control);
+      }
+      case 'key': {
+        const code = KEYS[input.key];
+        if (typeof code === 'number') return this.#driver.send({ kind: 'key', code }, control);
+        const { exitCode, output } = await link.send(code, control);
+        if (exitCode !== 0)
+          throw new DeviceFault('refused', `The key ${input.key} failed: ${output.trim().split('\n')[0]}`);
+        return;
+      }
+      default:
+        return this.#driver.send(input, control);
+    }
   }
 
   async close(): Promise<void> {
     if (!this.#lock) return;
-    await this.#driver.close();
+    this.#crashes.close();
+    await Promise.all([this.tidy(), this.#driver.close()]);
     this.#lock.release();
     this.#lock = undefined;
   }

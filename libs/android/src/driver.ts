@@ -1,13 +1,19 @@
-import { type Control, DeviceFault, type Input, type Screenshot } from '#engine';
+import { type Control, DeviceFault, type ImageTime, type Screenshot, type Sense, type Touch } from '#engine';
 import { parseScreen, type Screen, type ScreenContext, TreeError } from '#screen';
+
+/** A touch as a driver gets it: a key is its code. */
+export type DriverTouch = Exclude<Touch, { kind: 'key' }> | { kind: 'key'; code: number };
 
 /** What differs between the two ways of reading and touching a device. */
 export interface Driver {
+  /** What it cannot read, each with the remedy. */
+  readonly lacks: Partial<Record<Sense, string>>;
   /** Makes it ready. Cheap when it already is. */
   start(control: Control): Promise<void>;
   readScreen(context: ScreenContext, signal: AbortSignal): Promise<Screen>;
-  screenshot(when: 'next' | 'fresh', signal: AbortSignal): Promise<Screenshot>;
-  send(input: Exclude<Input, { kind: 'launch' }>, control: Control): Promise<void>;
+  refresh(): boolean;
+  screenshot(when: ImageTime, signal: AbortSignal): Promise<Screenshot>;
+  send(touch: DriverTouch, control: Control): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -1,20 +1,28 @@
-import { type Control, DeviceFault, type Input, type Screenshot } from '#engine';
+import type { Point } from '#contracts';
+import { type Control, DeviceFault, type ImageTime, type Screenshot } from '#engine';
 import type { Screen, ScreenContext } from '#screen';
 import type { Link } from './adb/link.ts';
 import { sh } from './adb/quote.ts';
-import { input, KEY_CODES, retype } from './commands/input.ts';
+import { input, isTypable, typeByKeys } from './commands/input.ts';
 import { screencap } from './commands/screencap.ts';
 import { keyboardArea } from './commands/windows.ts';
-import { type Driver, screenFrom } from './driver.ts';
+import { type Driver, type DriverTouch, screenFrom } from './driver.ts';
 
 const DUMP_FILE = '/data/local/tmp/tapfarm-dump.xml';
-/** The command itself waits 10 s for a quiet screen. */
-const DUMP_MS = 30_000;
 /** `input swipe` lifts the finger while it moves, so only a slow one flings little. In pixels a millisecond. */
 const SCROLL_SPEED = 1;
 
+function needsServer(what: string): string {
+  return `The shell driver cannot ${what}. Use the server driver: "tapfarm devices enrol SERIAL --driver server", or with --local, "--driver server"`;
+}
+
 /** Drives a device with its stock commands, and installs nothing. */
 export class ShellDriver implements Driver {
+  readonly lacks = {
+    toasts: needsServer('see toasts'),
+    'slider values': needsServer("read or set a slider's value"),
+    hints: needsServer("tell a field's hint from its text"),
+  };
   readonly #link: Link;
 
   constructor(link: Link) {
@@ -26,7 +34,10 @@ export class ShellDriver implements Driver {
   async readScreen(context: ScreenContext, signal: AbortSignal): Promise<Screen> {
     // A failed dump exits 0 and leaves the old file. The new one is removed too, as it holds what the screen said.
     const line = sh`rm -f ${DUMP_FILE}; uiautomator dump ${DUMP_FILE} && cat ${DUMP_FILE} && rm -f ${DUMP_FILE}`;
-    const { stdout, output, exitCode } = await this.#link.shell(line, { signal, ms: DUMP_MS });
+    const { stdout, output, exitCode } = await this.#link.shell(line, {
+      signal,
+      ms: this.#link.limits.observation_ms,
+    });
     const start = stdout.indexOf('<hierarchy');
     if (start < 0) throw dumpFault(output, exitCode);
     const screen = screenFrom(stdout.slice(start), context);
@@ -43,24 +54,49 @@ export class ShellDriver implements Driver {
     return screen;
   }
 
-  screenshot(_when: 'next' | 'fresh', signal: AbortSignal): Promise<Screenshot> {
+  /** Every dump starts afresh. */
+  refresh(): boolean {
+    return false;
+  }
+
+  screenshot(_when: ImageTime, signal: AbortSignal): Promise<Screenshot> {
     return screencap(this.#link, signal);
   }
 
-  send(what: Exclude<Input, { kind: 'launch' }>, control: Control): Promise<void> {
-    switch (what.kind) {
+  async send(touch: DriverTouch, control: Control): Promise<void> {
+    const stroke = (verb: string, from: Point, to: Point, ms: number): Promise<void> =>
+      input(this.#link, [verb, ...from, ...to, ms], control, ms);
+    const slowly = (from: Point, to: Point): number =>
+      Math.round(Math.hypot(to[0] - from[0], to[1] - from[1]) / SCROLL_SPEED);
+    switch (touch.kind) {
       case 'tap':
-        return input(this.#link, ['tap', ...what.point], control);
+        return input(this.#link, ['tap', ...touch.point], control);
+      case 'long_press':
+        return stroke('swipe', touch.point, touch.point, touch.ms);
       case 'swipe':
-      case 'scroll': {
-        const travel = Math.hypot(what.to[0] - what.from[0], what.to[1] - what.from[1]);
-        const ms = what.kind === 'swipe' ? what.ms : Math.round(travel / SCROLL_SPEED);
-        return input(this.#link, ['swipe', ...what.from, ...what.to, ms], control, ms);
-      }
+        return stroke('swipe', touch.from, touch.to, touch.ms);
+      case 'scroll':
+        return stroke('swipe', touch.from, touch.to, slowly(touch.from, touch.to));
+      case 'drag':
+        // This one holds for as long as a long press takes, and no other time can be asked for.
+        return stroke(
+          touch.holdMs > 0 ? 'draganddrop' : 'swipe',
+          touch.from,
+          touch.to,
+          Math.max(touch.ms, slowly(touch.from, touch.to)),
+        );
       case 'key':
-        return input(this.#link, ['keyevent', KEY_CODES[what.key]], control);
+        return input(this.#link, ['keyevent', touch.code], control);
       case 'text':
-        return retype(this.#link, what.field, what.text, control);
+        if (!isTypable(touch.text))
+          throw new DeviceFault('refused', needsServer('type more than printable ASCII on one line'));
+        return typeByKeys(this.#link, touch, control, touch.otherRoute === true);
+      case 'slide':
+        throw new DeviceFault('refused', this.lacks['slider values']);
+      case 'double_tap':
+        throw new DeviceFault('refused', needsServer('be sure to tap twice within 300 ms'));
+      case 'gesture':
+        throw new DeviceFault('refused', needsServer('move two fingers'));
     }
   }
 

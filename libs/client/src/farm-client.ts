@@ -1,5 +1,5 @@
 import type * as Api from '#contracts';
-import { APK_TYPE } from '#contracts';
+import { APK_TYPE, FILE_TYPE } from '#contracts';
 import { followEvents, type StreamEvent } from './follow-events.ts';
 import { type FarmAddress, Transport } from './transport.ts';
 
@@ -90,6 +90,14 @@ export class FarmClient {
     return this.#http.json('POST', '/builds', { file: apk.slice(0, apk.size, APK_TYPE) });
   }
 
+  uploadFile(file: Blob): Promise<Api.StoredFile> {
+    return this.#http.json('POST', '/files', { file: file.slice(0, file.size, FILE_TYPE) });
+  }
+
+  async downloadFile(sha256: string): Promise<Blob> {
+    return (await this.#http.send('GET', `/files/${part(sha256)}`)).blob();
+  }
+
   submit(request: Api.TaskRequest): Promise<Api.Task> {
     return this.#http.json('POST', '/tasks', { json: request });
   }
@@ -118,8 +126,8 @@ export class FarmClient {
     return this.#http.json('POST', '/leases', { json: request });
   }
 
-  screen(leaseId: string): Promise<Api.ScreenView> {
-    return this.#http.json('GET', `/leases/${part(leaseId)}/screen`);
+  screen(leaseId: string, query: Api.ScreenQuery = {}): Promise<Api.ScreenView> {
+    return this.#http.json('GET', `/leases/${part(leaseId)}/screen`, { query });
   }
 
   drive(leaseId: string, request: Api.DriveRequest): Promise<Api.DriveResult> {

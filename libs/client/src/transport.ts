@@ -30,7 +30,7 @@ export class FarmError extends Error {
 export interface Call {
   json?: unknown;
   file?: Blob;
-  query?: Record<string, string | number | undefined>;
+  query?: Record<string, string | number | boolean | undefined>;
   signal?: AbortSignal;
 }
 

@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { Case } from './case.ts';
 import { DeviceFacts, DriverName } from './device.ts';
-import { DriveResult, ScreenView } from './lease.ts';
+import { DriveResult, ScreenView, DriveRequest, ScreenQuery } from './lease.ts';
 import { Id, strict, Variables } from './primitives.ts';
-import { Steps } from './step.ts';
 import { Build } from './task.ts';
-import { StepRecord } from './trace.ts';
+import { StepRecord, Outcome } from './trace.ts';
 
 // What a device agent and the API say to each other.
 
@@ -15,8 +14,6 @@ export const REPORT_INTERVAL_MS = 3000;
 export const AGENT_LEASE_MS = 15_000;
 /** The API waits longer, so that a cut-off host has stopped before its lease can move. */
 export const API_LEASE_MS = 25_000;
-/** The longest that an attempt may take, set-up included. */
-export const ATTEMPT_LIMIT_MS = 1_800_000;
 
 /** WebSocket close codes after which a device agent must not dial again. */
 export const CLOSE_REVOKED = 4401;
@@ -69,10 +66,19 @@ export type StepUpload = z.infer<typeof StepUpload>;
 export const StepBatch = strict({ steps: z.array(StepUpload).min(1).max(100) });
 export type StepBatch = z.infer<typeof StepBatch>;
 
+export const Beginning = strict({ driver: DriverName.describe('The one that it really uses') });
+export type Beginning = z.infer<typeof Beginning>;
+
+export const Ending = strict({
+  ...Outcome.shape,
+  records: z.int().min(0).describe('How many step records the attempt made'),
+});
+export type Ending = z.infer<typeof Ending>;
+
 export const Command = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('screen') }),
+  z.object({ kind: z.literal('screen'), query: ScreenQuery }),
   z.object({ kind: z.literal('screenshot') }),
-  z.object({ kind: z.literal('steps'), steps: Steps, variables: Variables, secrets: Variables }),
+  z.object({ kind: z.literal('steps'), request: DriveRequest, secrets: Variables }),
 ]);
 export type Command = z.infer<typeof Command>;
 

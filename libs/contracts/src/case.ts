@@ -49,6 +49,10 @@ export function withLaunch(source: Case, buildApp?: string): Case {
   return { ...source, app, steps: steps.toSpliced(first, 0, { launch: app }) };
 }
 
+export function withLimits(source: Case, limits: Limits | undefined): Case {
+  return limits ? { ...source, limits: { ...source.limits, ...limits } } : source;
+}
+
 export function stepCount(source: Case): number {
   return source.steps.length + (source.teardown?.length ?? 0);
 }

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { requireRunnable } from './case.ts';
 import { Device, DeviceSelector } from './device.ts';
-import { Bounds, Id, strict, Time, Variables } from './primitives.ts';
-import { Steps } from './step.ts';
+import { TaskFiles } from './files.ts';
+import { Bounds, Id, strict, Time, Variables, label } from './primitives.ts';
+import { Interruptions, Steps } from './step.ts';
 import { StepRecord, Verdict } from './trace.ts';
 
 export const LeaseRequest = strict({
@@ -24,6 +26,7 @@ export const LeaseList = z.object({ leases: z.array(Lease) });
 export type LeaseList = z.infer<typeof LeaseList>;
 
 export const ScreenElement = z.object({
+  ref: z.string().optional().describe('Names it in a target, for as long as it lasts'),
   class: z.string(),
   id: z.string().optional(),
   text: z.string().optional(),
@@ -40,16 +43,33 @@ export const ScreenView = z
     width: z.int(),
     height: z.int(),
     keyboard: z.boolean(),
+    text: z.string().describe('The screen as a person or a model reads it'),
     elements: z.array(ScreenElement),
     toasts: z.array(z.string()),
   })
   .meta({ id: 'ScreenView' });
 export type ScreenView = z.infer<typeof ScreenView>;
 
+export const ScreenQuery = strict({
+  find: label(200).optional().describe('Keep only the lines that hold this text'),
+  max_elements: z.coerce.number().int().min(1).max(10_000).optional(),
+  delta: z
+    .union([z.boolean(), z.stringbool()])
+    .optional()
+    .describe('Give only what has changed since the last screen'),
+});
+export type ScreenQuery = z.infer<typeof ScreenQuery>;
+
 /** The longest that one call may drive a leased device. */
 export const DRIVE_LIMIT_MS = 120_000;
 
-export const DriveRequest = strict({ steps: Steps, variables: Variables.optional() });
+export const DriveRequest = strict({
+  steps: Steps,
+  interruptions: Interruptions.optional(),
+  variables: Variables.optional(),
+  files: TaskFiles.optional(),
+  screen: ScreenQuery.optional().describe('How to give the screen afterwards'),
+}).check(requireRunnable);
 export type DriveRequest = z.infer<typeof DriveRequest>;
 
 export const DriveResult = z.object({

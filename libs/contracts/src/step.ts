@@ -27,7 +27,9 @@ const settings = {
   unless_visible: Target.describe('Skip the step if this is on the screen; text matches in part'),
   require_visible: Target.describe('Fail, and send nothing, unless this is on the screen before each input'),
 
-  app: AppId.describe("Whose permissions, or who opens the link; the case's app by default"),
+  app: AppId.describe(
+    "Whose permissions (the case's app by default), or the only app that may open the link",
+  ),
   start: Start.describe('What this launch does'),
   extras: z
     .record(label(200), z.union([text(4000), z.number(), z.boolean()]))

@@ -1,4 +1,4 @@
-import type { Key, Point, Start } from '#contracts';
+import type { ActionValues, Key, Orientation, Point, Step } from '#contracts';
 import type { Element, Screen } from '#screen';
 
 /** The right to drive a device, which can end at any moment. */
@@ -8,39 +8,102 @@ export interface Control {
   permit(): void;
 }
 
-export type Input =
-  | { kind: 'launch'; app: string; start: Start }
+/** A change to the field that has the focus: characters go from its end, then the text is added. */
+export interface Edit {
+  kind: 'text';
+  field: Element;
+  erase: number | 'all';
+  text: string;
+  /** It must not pass through the clipboard. */
+  secret: boolean;
+  /** The usual way has left the field wrong. */
+  otherRoute?: boolean;
+}
+
+/** What a hand does. */
+export type Touch =
   | { kind: 'tap'; point: Point }
+  | { kind: 'double_tap'; point: Point }
+  | { kind: 'long_press'; point: Point; ms: number }
   | { kind: 'swipe'; from: Point; to: Point; ms: number }
   /** Moves content by about the finger's travel, with no fling to carry it past what is sought. */
   | { kind: 'scroll'; from: Point; to: Point }
+  | { kind: 'drag'; from: Point; to: Point; holdMs: number; ms: number }
+  /** Each finger passes its points at an even pace. */
+  | { kind: 'gesture'; fingers: Point[][]; ms: number }
   | { kind: 'key'; key: Key }
-  /** Replaces the value of the field, which has the focus. */
-  | { kind: 'text'; text: string; field: Element };
+  | { kind: 'slide'; slider: Element; value: number }
+  | Edit;
+
+/** What Android is asked to do. */
+export type Order =
+  | { kind: 'launch'; app: string; restart: boolean; extras: Step['extras'] }
+  | { kind: 'open'; link: string; app: string | undefined }
+  | { kind: 'stop' | 'clear'; app: string }
+  | { kind: 'permissions'; app: string; wanted: ActionValues['permissions'] }
+  | { kind: 'orientation'; to: Orientation };
+
+export type Input = Touch | Order;
 
 export interface Screenshot {
   jpeg: Uint8Array;
   takenAt: Date;
 }
 
+/** `now` is the image nearest to the call, on either side. `fresh` is sure to have been taken after it. */
+export type ImageTime = 'now' | 'fresh';
+
+/** What a driver may be unable to read. */
+export type Sense = 'toasts' | 'slider values' | 'hints';
+
+export interface Crash {
+  kind: 'crash' | 'anr';
+  app: string;
+  cause: string;
+  log: string;
+}
+
+export interface FolderEntry {
+  name: string;
+  size: number | 'folder';
+}
+
+/** Reads give nothing for what does not exist. Every transfer is checked by its SHA-256 on the device. */
+export interface DeviceFiles {
+  list(path: string, signal: AbortSignal): Promise<FolderEntry[] | undefined>;
+  read(source: string, maxBytes: number, signal: AbortSignal): Promise<Uint8Array | undefined>;
+  write(path: string, content: Uint8Array, overwrite: boolean, control: Control): Promise<void>;
+  /** A PNG at the display's own size. */
+  screenshot(signal: AbortSignal): Promise<Uint8Array>;
+}
+
 /** All that the engine needs of a phone. Every method fails with a DeviceFault, or the signal's reason. */
 export interface Device {
+  readonly files: DeviceFiles;
+  /** The remedy, if its driver lacks this. */
+  lacks(sense: Sense): string | undefined;
   readScreen(signal: AbortSignal): Promise<Screen>;
-  /** `next` is the first image to come. `fresh` is sure to have been taken after the call. */
-  screenshot(when: 'next' | 'fresh', signal: AbortSignal): Promise<Screenshot>;
-  /** The package that the window manager has in front. */
-  foregroundApp(signal: AbortSignal): Promise<string | undefined>;
+  /** Drops whatever could make a read stale. False if there is no such thing. */
+  refresh(): boolean;
+  screenshot(when: ImageTime, signal: AbortSignal): Promise<Screenshot>;
+  /** What the window manager has in front: the activity's package, and whether its own window has the focus. */
+  foreground(signal: AbortSignal): Promise<{ app: string; focused: boolean } | undefined>;
+  /** Whether a keyboard is open or on its way, by the input method's own account. */
+  keyboardWanted(signal: AbortSignal): Promise<boolean>;
+  /** Tells of every app's crashes and ANRs, until the function that it gives is called. */
+  watchCrashes(listener: (crash: Crash) => void): () => void;
   /** Sends the input once, and never again. */
   send(input: Input, control: Control): Promise<void>;
 }
 
 /**
- * - `unreadable`: this read failed, and the next may not.
+ * - `unreadable`: this read failed or timed out, and the next may not.
+ * - `not_sent`: the input did not go out, and what it was aimed by no longer holds.
  * - `lost_reply`: the input may or may not have arrived.
  * - `unreachable`: nothing was sent; another attempt may do better.
  * - `refused`: it will not work until someone changes the set-up.
  */
-export type FaultKind = 'unreadable' | 'lost_reply' | 'unreachable' | 'refused';
+export type FaultKind = 'unreadable' | 'not_sent' | 'lost_reply' | 'unreachable' | 'refused';
 
 /** A fault of the device or the way to it, and so not of the app. */
 export class DeviceFault extends Error {
@@ -50,4 +113,8 @@ export class DeviceFault extends Error {
     super(message);
     this.kind = kind;
   }
+}
+
+export function isFault(error: unknown, kind: FaultKind): error is DeviceFault {
+  return error instanceof DeviceFault && error.kind === kind;
 }

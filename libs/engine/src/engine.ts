@@ -1,14 +1,27 @@
-import { type Case, clip, type Outcome, type ScreenView, type StepRecord, type Values } from '#contracts';
-import { viewOf } from '#screen';
+import {
+  type Case,
+  DEFAULT_LIMITS,
+  type Outcome,
+  type ScreenQuery,
+  type ScreenView,
+  type Values,
+} from '#contracts';
+import { ScreenText, showsOnlyDialog, viewOf } from '#screen';
+import { withCrashWatch } from './crash-watch.ts';
 import type { Control, Device } from './device.ts';
+import { Journal, type StepResult, type Stop } from './journal.ts';
 import { Observer } from './observer.ts';
-import { outcomeOf } from './outcome.ts';
+import { Reader } from './reader.ts';
 import { Redactor } from './redactor.ts';
-import { type PlannedStep, runStep, type StepResult, unrunRecord } from './run-step.ts';
-import type { Stage } from './step-run.ts';
+import { Scope } from './scope.ts';
+import { type Frame, ScriptRun } from './script-run.ts';
+import type { Stage, TaskFolder } from './stage.ts';
+import { withTimeLimit } from './time-limit.ts';
 
 export interface RunOptions {
   control: Control;
+  /** What the teardown runs under, where `control` carries the task's time limit and this does not. */
+  cleanup?: Control;
   values: Values;
   /** Whether steps get images. They do by default. */
   screenshots?: boolean;
@@ -16,113 +29,93 @@ export interface RunOptions {
   onStep: (result: StepResult) => void;
 }
 
-type Script = Pick<Case, 'steps' | 'teardown' | 'start'>;
+const refuse = (): Promise<never> => Promise.reject(new Error('There is no folder for files here'));
+const NO_FOLDER: TaskFolder = { has: () => false, read: refuse, write: refuse };
+
+type Runnable = Pick<Case, 'steps' | 'teardown' | 'interruptions' | 'start' | 'app' | 'limits'>;
 
 /** Runs steps on one device for one holder. It remembers the last input from one call to the next. */
 export class Engine {
   readonly #stage: Stage;
-  /** Set once an input's reply is lost. From then on, a failure may be the farm's. */
-  #inDoubt = false;
+  /** Made at the first look, so that a run that nobody reads pays nothing for references. */
+  #text: ScreenText | undefined;
 
-  constructor(device: Device) {
+  constructor(device: Device, folder: TaskFolder = NO_FOLDER) {
+    const observer = new Observer(new Reader(device, DEFAULT_LIMITS));
     this.#stage = {
       device,
-      observer: new Observer(device),
+      observer,
+      folder,
       redactor: new Redactor(),
-      start: 'keep',
       screenshots: true,
+      start: 'keep',
+      app: undefined,
+      watched: new Set(),
+      inDialog: false,
+      asleep: false,
+    };
+    observer.onRead = (screen) => {
+      this.#stage.inDialog &&= showsOnlyDialog(screen);
+      this.#text?.see(screen);
     };
   }
 
-  async run(script: Script, { control, values, screenshots = true, onStep }: RunOptions): Promise<Outcome> {
-    this.#stage.screenshots = screenshots;
-    this.#stage.start = script.start ?? 'restart';
-    this.#stage.redactor.hide(values.secrets);
-    this.#stage.observer.forget();
-    this.#inDoubt = false;
+  async run(script: Runnable, options: RunOptions): Promise<Outcome> {
+    const { control, cleanup = control, values, screenshots = true, onStep } = options;
+    const { steps, teardown = [], interruptions = [], app } = script;
+    const stage = this.#stage;
+    const limits = { ...DEFAULT_LIMITS, ...script.limits };
+    Object.assign(stage, { screenshots, start: script.start ?? 'restart', app: app ?? stage.app });
+    if (app !== undefined) stage.watched.add(app);
+    stage.redactor.hide(values.secrets);
+    stage.observer.reader.limits = limits;
+    stage.observer.forget();
 
-    const records: StepRecord[] = [];
-    let reported = Promise.resolve();
-    let stop: Outcome | undefined;
-    let stoppedIn: PlannedStep | undefined;
-    for (const planned of plan(script)) {
-      const skip = control.signal.aborted || stoppedIn?.teardown === planned.teardown;
-      const end = skip ? undefined : await runStep(this.#stage, planned, values, control);
-      const record = end?.record ?? unrunRecord(planned);
-      records.push(record);
-      reported = reported.then(async () => onStep((await end?.result) ?? { record }));
-      this.#inDoubt ||= end?.lostReply === true;
-      if (end?.error === undefined) continue;
-      stop ??= this.#stopAt(record, end.error);
-      stoppedIn = planned;
-    }
-    await reported;
-    if (!stop && records.some(({ receipt }) => receipt === 'not_run'))
-      return outcomeOf(control.signal.reason);
-    return stop ?? conclude(script, records);
+    const journal = new Journal(onStep);
+    const run = new ScriptRun(stage, journal);
+    const frame = { place: '', within: [], scope: new Scope(values), interruptions };
+    const part = (under: Control, isTeardown: boolean): Promise<Stop | undefined> =>
+      withCrashWatch(stage, under, async (watching) => {
+        const own: Frame = { ...frame, control: watching, teardown: isTeardown, last: !isTeardown };
+        const stop = await (isTeardown ? run.list(teardown, own, steps.length + 1) : run.list(steps, own));
+        // A crash may be heard of while the last screenshot is on its way.
+        return (
+          stop ??
+          (watching.signal.aborted && !under.signal.aborted ? { error: watching.signal.reason } : undefined)
+        );
+      });
+
+    const stop = await part(control, false);
+    if (teardown.length === 0) return journal.outcome(stop);
+    const tidied = await withTimeLimit(cleanup, limits.cleanup_ms, 'The teardown', (limited) =>
+      part(limited, true),
+    ).catch((error: unknown) => {
+      // It was never begun, and its steps still get their receipts.
+      const signal = AbortSignal.abort(error);
+      return part({ signal, permit: () => signal.throwIfAborted() }, true);
+    });
+    return journal.outcome(stop ?? tidied);
   }
 
   /** The screen now, with any secret that this holder has used taken out. */
-  async look(signal: AbortSignal): Promise<ScreenView> {
+  async look(
+    signal: AbortSignal,
+    { find, max_elements: maxElements, delta }: ScreenQuery = {},
+  ): Promise<ScreenView> {
+    const text = (this.#text ??= new ScreenText());
     const screen = await this.#stage.observer.read(signal);
     const view = viewOf(screen);
-    const mask = (text?: string): string | undefined => text && this.#stage.redactor.text(text);
+    const mask = (label: string): string => this.#stage.redactor.text(label);
     return {
       ...view,
+      text: text.render(screen, { find, maxElements, delta, mask }),
       elements: view.elements.map((element) => ({
         ...element,
-        text: mask(element.text),
-        desc: mask(element.desc),
-        hint: mask(element.hint),
+        text: element.text && mask(element.text),
+        desc: element.desc && mask(element.desc),
+        hint: element.hint && mask(element.hint),
       })),
-      toasts: view.toasts.map((toast) => this.#stage.redactor.text(toast)),
+      toasts: view.toasts.map(mask),
     };
   }
-
-  #stopAt(record: StepRecord, error: unknown): Outcome {
-    const outcome = outcomeOf(error);
-    const shown = record.on_screen?.slice(0, 20).map((label) => `"${clip(label, 60)}"`);
-    const screen = shown ? ` On the screen (${record.screen?.app}): ${shown.join(', ') || 'no text'}.` : '';
-    const reason = `${nameOf(record)}: ${clip(record.error ?? '', 1500)}.${screen}`;
-    if (outcome.verdict !== 'failed' || !this.#inDoubt) return { ...outcome, reason: clip(reason) };
-    const doubt = 'The reply to an input was lost, so the app may not be at fault.';
-    return { verdict: 'blocked', reason: clip(`${doubt} ${reason}`), transient: true };
-  }
-}
-
-function plan({ steps, teardown = [] }: Script): PlannedStep[] {
-  return [...steps, ...teardown].map((step, index) => ({
-    step,
-    index,
-    teardown: index >= steps.length,
-    last: index === steps.length - 1,
-  }));
-}
-
-function nameOf({ index, teardown, summary }: StepRecord): string {
-  return `Step ${index + 1} (${teardown ? 'teardown: ' : ''}${clip(summary, 300)})`;
-}
-
-/** No step failed. It is a pass only if what the case asserts was seen. */
-function conclude({ steps }: Script, records: StepRecord[]): Outcome {
-  const skipped = records.filter(({ receipt }) => receipt === 'skipped');
-  const unseen = skipped.find(({ index }) => steps[index]?.expect !== undefined);
-  if (unseen) {
-    const reason = `${nameOf(unseen)} was skipped, so what it expects was not seen. For something that may not come, use wait_for`;
-    return { verdict: 'inconclusive', reason, transient: false };
-  }
-  if (skipped.filter(({ teardown }) => !teardown).length === steps.length) {
-    return {
-      verdict: 'inconclusive',
-      reason: 'Every step was optional, and every one was skipped',
-      transient: false,
-    };
-  }
-  const ran = records.length - skipped.length;
-  const tail = skipped.length > 0 ? `, ${skipped.length} optional skipped` : '';
-  return {
-    verdict: 'passed',
-    reason: `${ran} ${ran === 1 ? 'step' : 'steps'} done${tail}`,
-    transient: false,
-  };
 }

@@ -1,8 +1,8 @@
 import type { StepRecord } from '#contracts';
 import { frontApp } from '#screen';
-import type { Screenshot } from './device.ts';
+import type { ImageTime, Screenshot } from './device.ts';
 import { outcomeOf } from './outcome.ts';
-import type { Stage } from './step-run.ts';
+import type { Stage } from './stage.ts';
 
 const SCREENSHOT_MS = 10_000;
 
@@ -14,11 +14,7 @@ export interface Evidence {
 }
 
 /** The tree that the engine last read, and an image asked for now. Nothing waits for the image. */
-export function takeEvidence(
-  stage: Stage,
-  when: 'next' | 'fresh',
-  typedSecret: boolean,
-): Evidence | undefined {
+export function takeEvidence(stage: Stage, when: ImageTime, typedSecret: boolean): Evidence | undefined {
   const screen = stage.observer.lastSeen;
   if (!screen) return undefined;
   const tree = stage.redactor.tree(screen.xml);
@@ -26,11 +22,7 @@ export function takeEvidence(
   return { tree, image, screen: { width: screen.width, height: screen.height, app: frontApp(screen) } };
 }
 
-async function imageOf(
-  { device }: Stage,
-  when: 'next' | 'fresh',
-  secret: boolean,
-): Promise<Screenshot | string> {
+async function imageOf({ device }: Stage, when: ImageTime, secret: boolean): Promise<Screenshot | string> {
   if (secret) return 'No screenshot was taken, because the screen may show a secret';
   return device
     .screenshot(when, AbortSignal.timeout(SCREENSHOT_MS))

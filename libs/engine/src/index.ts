@@ -1,13 +1,8 @@
-export {
-  type Control,
-  type Device,
-  DeviceFault,
-  type FaultKind,
-  type Input,
-  type Screenshot,
-} from './device.ts';
+export { edited } from './actions/input.ts';
+export * from './device.ts';
 export { Engine } from './engine.ts';
-export { Halt, outcomeOf } from './outcome.ts';
+export type { StepResult } from './journal.ts';
+export { Halt, outcomeOf, StepFailure } from './outcome.ts';
 export { pause } from './pause.ts';
-export type { StepResult } from './run-step.ts';
+export type { TaskFolder } from './stage.ts';
 export { withTimeLimit } from './time-limit.ts';

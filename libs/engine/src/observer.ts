@@ -1,158 +1,157 @@
-import { describeDuration } from '#contracts';
-import { appWindows, sameContent, sameLayout, type Screen, type Sighting } from '#screen';
-import { type Device, DeviceFault, type Input } from './device.ts';
-import { StepFailure } from './outcome.ts';
-import { pause } from './pause.ts';
+import type { Screen, Sighting } from '#screen';
+import type { Input } from './device.ts';
+import { showsEffect } from './effect.ts';
+import type { Read, Reader } from './reader.ts';
+import { Toasts } from './toasts.ts';
 
-/** Reads start at least two frames apart, so that two that agree show something that is still. */
-const READ_INTERVAL_MS = 34;
 /** How long an input gets to show an effect, where nothing else tells the old screen from the new. */
 const EFFECT_MS = 1000;
-/** How long a screen gets to come to rest before an input that has no target to watch. */
-const REST_MS = 3000;
-const UNREADABLE_MS = 30_000;
+/** A read that ended longer ago than this decides nothing. */
+const FRESH_MS = 100;
 
 export interface Wait<Value> {
-  /** Completes "Waited 10 s for …". */
-  what: string;
-  timeoutMs: number;
   look(screen: Screen): Sighting<Value>;
   /** Whether two reads in a row show the same. */
   agree(earlier: Value, later: Value): boolean;
-  /** Whether one read of this is enough. It never is if the screen before the last input showed it too. */
+  /** Whether one read of this is enough. It never is while the old screen could be what shows it. */
   decisive?(value: Value): boolean;
   /** It is no sign of an old screen that this held before the last input. */
   mayHaveHeld?: boolean;
+  /** Whether this is the very place that the last input touched. */
+  again?(value: Value, last: Input): boolean;
+  /** How long the reads must go on agreeing. */
+  steadyMs?: number;
 }
 
-interface LastInput {
+export type Waited<Value> = { value: Value; settled: boolean } | { why: () => string };
+
+export interface WaitOptions {
+  timeoutMs: number;
+  signal: AbortSignal;
+  /** Deals with whatever is in the way on this screen, and tells whether there was anything. */
+  interrupt?: (screen: Screen) => Promise<boolean>;
+}
+
+export interface LastInput {
   input: Input;
+  /** The screen that it was sent to, for as long as that could be taken for its result. */
   before: Screen | undefined;
   at: number;
-  effect: 'awaited' | 'seen' | 'none';
 }
 
-/** Reads one device, and holds the rules for which reads may be believed. */
+/** Holds the rules for which reads may be believed. */
 export class Observer {
   /** The newest read, however old. It is evidence, and decides nothing. */
   lastSeen: Screen | undefined;
   lastInput: LastInput | undefined;
+  onRead: ((screen: Screen) => void) | undefined;
+  readonly toasts = new Toasts();
+  readonly reader: Reader;
   /** The two newest reads begun since the last input returned. */
-  #latest: Screen | undefined;
-  #previous: Screen | undefined;
-  #readStartedAt = -Infinity;
-  readonly #device: Device;
+  #latest: Read | undefined;
+  #previous: Read | undefined;
 
-  constructor(device: Device) {
-    this.#device = device;
+  constructor(reader: Reader) {
+    this.reader = reader;
   }
 
-  /** Time has passed, so what was read may no longer hold. */
+  /** What was read may no longer hold. */
   forget(): void {
     this.#latest = this.#previous = undefined;
   }
 
   /** Call it once the input has returned. */
   sent(input: Input): void {
-    // A restarted app has left nothing of its old screen behind.
-    const before = input.kind === 'launch' ? undefined : this.lastSeen;
-    this.lastInput = { input, before, at: performance.now(), effect: before ? 'awaited' : 'seen' };
-    this.#readStartedAt = -Infinity;
+    // An app that was stopped or started has left nothing of its old screen behind.
+    const before = ['launch', 'stop', 'clear'].includes(input.kind) ? undefined : this.lastSeen;
+    this.lastInput = { input, before, at: performance.now() };
+    this.toasts.fresh.clear();
+    this.reader.hurry();
     this.forget();
   }
 
   /** The last input has done all that it will, though the screen need not show it. */
   trustLastInput(): void {
-    if (this.lastInput) this.lastInput.effect = 'seen';
+    if (this.lastInput) this.lastInput.before = undefined;
+  }
+
+  /** Whether the newest read gives no sign that the last input did anything. */
+  get unmoved(): boolean {
+    return this.lastSeen !== undefined && !this.#playedOut(this.lastSeen);
   }
 
   async current(signal: AbortSignal): Promise<Screen> {
-    return this.#latest ?? this.read(signal);
+    if (this.#latest && performance.now() - this.#latest.endedAt > FRESH_MS) this.forget();
+    return this.#latest?.screen ?? this.read(signal);
   }
 
   async read(signal: AbortSignal): Promise<Screen> {
-    const screen = await this.#readWhole(signal);
+    const read = await this.reader.read(signal);
     this.#previous = this.#latest;
-    this.#latest = this.lastSeen = screen;
+    this.#latest = read;
+    this.lastSeen = read.screen;
+    this.toasts.see(read.screen.toasts, read.startedAt, read.endedAt);
+    this.onRead?.(read.screen);
+    return read.screen;
+  }
+
+  #playedOut(screen: Screen, again = false): boolean {
     const last = this.lastInput;
-    if (last?.before && last.effect !== 'seen' && showsEffect(last.input, last.before, screen))
-      last.effect = 'seen';
-    return screen;
+    return !last?.before || showsEffect(last.input, last.before, screen, again);
   }
 
-  async #readWhole(signal: AbortSignal): Promise<Screen> {
-    const giveUpAt = performance.now() + UNREADABLE_MS;
-    for (;;) {
-      await pause(this.#readStartedAt + READ_INTERVAL_MS - performance.now(), signal);
-      this.#readStartedAt = performance.now();
-      let why = 'no app has a window';
-      try {
-        const screen = await this.#device.readScreen(signal);
-        if (appWindows(screen).length > 0) return screen;
-      } catch (error) {
-        if (!(error instanceof DeviceFault && error.kind === 'unreadable')) throw error;
-        why = error.message;
-      }
-      if (performance.now() > giveUpAt) {
-        throw new DeviceFault(
-          'unreadable',
-          `The screen could not be read for ${describeDuration(UNREADABLE_MS)}: ${why}`,
-        );
-      }
-    }
+  /** Whether the last input had had its time when the newest read began. */
+  get #overdue(): boolean {
+    return (this.#latest?.startedAt ?? -Infinity) >= (this.lastInput?.at ?? -Infinity) + EFFECT_MS;
   }
 
-  /** Reads until the last input has changed the screen, or has had its time. Tells which. */
-  async effect(signal: AbortSignal, withinMs: number = EFFECT_MS): Promise<boolean> {
-    const last = this.lastInput;
-    if (!last) return true;
-    while (last.effect === 'awaited') {
-      if (this.#readStartedAt >= last.at + withinMs) last.effect = 'none';
-      else await this.read(signal);
-    }
-    return last.effect === 'seen';
-  }
-
-  /** Reads until nothing moves. A screen that never rests is given back as it is. */
-  async rest(signal: AbortSignal): Promise<{ screen: Screen; rested: boolean }> {
-    const giveUpAt = performance.now() + REST_MS;
-    for (let screen = await this.current(signal); ; screen = await this.read(signal)) {
-      if (!this.#previous) continue;
-      const rested = sameLayout(this.#previous, screen);
-      if (rested || performance.now() > giveUpAt) return { screen, rested };
-    }
-  }
-
-  /** Whether the screen before the last input would have satisfied the wait too. */
+  /** Two pages may both say "Next". */
   heldBefore<Value>(wait: Wait<Value>): boolean {
     const before = this.lastInput?.before;
     return before !== undefined && !wait.mayHaveHeld && 'value' in wait.look(before);
   }
 
-  async until<Value>(wait: Wait<Value>, signal: AbortSignal): Promise<Value> {
-    const deadline = performance.now() + wait.timeoutMs;
+  async until<Value>(
+    wait: Wait<Value>,
+    { timeoutMs, signal, interrupt }: WaitOptions,
+  ): Promise<Waited<Value>> {
+    let deadline = performance.now() + timeoutMs;
     const held = this.heldBefore(wait);
+    let steadySince: number | undefined;
     // However slow the reads, what came in time gets its second look, and a miss takes two reads.
     let overtime = false;
     for (let screen = await this.current(signal); ; screen = await this.read(signal)) {
-      const now = wait.look(screen);
-      if ('value' in now) {
-        if (!held && wait.decisive?.(now.value)) return now.value;
-        const earlier = this.#previous && wait.look(this.#previous);
-        if (earlier && 'value' in earlier && wait.agree(earlier.value, now.value)) return now.value;
-      }
-      if (performance.now() < deadline || !this.#previous) continue;
-      if ('value' in now && !overtime) {
-        overtime = true;
+      const interruptedAt = performance.now();
+      if (await interrupt?.(screen)) {
+        deadline += performance.now() - interruptedAt;
+        steadySince = undefined;
+        this.forget();
         continue;
       }
-      const why = 'why' in now ? now.why() : 'it never held still';
-      throw new StepFailure(`Waited ${describeDuration(wait.timeoutMs)} for ${wait.what}, but ${why}`);
+      const now = wait.look(screen);
+      const late = performance.now() >= deadline && this.#previous !== undefined;
+      if (!('value' in now)) {
+        steadySince = undefined;
+        if (late) return now;
+        continue;
+      }
+
+      const { value } = now;
+      const again = this.lastInput && wait.again?.(value, this.lastInput.input);
+      const suspect = held && !this.#overdue;
+      if (suspect && !this.#playedOut(screen, again)) continue;
+      if (!suspect && wait.decisive?.(value)) return { value, settled: true };
+
+      const earlier = this.#previous;
+      const was =
+        earlier && (!suspect || this.#playedOut(earlier.screen, again)) && wait.look(earlier.screen);
+      if (was && 'value' in was && wait.agree(was.value, value)) {
+        steadySince ??= earlier.endedAt;
+        if ((this.#latest?.endedAt ?? 0) - steadySince >= (wait.steadyMs ?? 0))
+          return { value, settled: true };
+      } else steadySince = undefined;
+      if (late && overtime) return { value, settled: false };
+      overtime = late;
     }
   }
-}
-
-function showsEffect(input: Input, before: Screen, after: Screen): boolean {
-  const moves = input.kind === 'swipe' || input.kind === 'scroll';
-  return !sameContent(before, after) || (moves && !sameLayout(before, after));
 }

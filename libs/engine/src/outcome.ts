@@ -1,5 +1,5 @@
 import { clip, type Outcome, type Verdict } from '#contracts';
-import { DeviceFault } from './device.ts';
+import { isFault } from './device.ts';
 
 /** The app did not do what a step asked. */
 export class StepFailure extends Error {}
@@ -21,6 +21,6 @@ export function outcomeOf(error: unknown): Outcome {
   const reason = clip(error instanceof Error ? error.message : String(error));
   if (error instanceof StepFailure) return { verdict: 'failed', reason, transient: false };
   if (error instanceof Halt) return { verdict: error.verdict, reason, transient: error.transient };
-  const transient = !(error instanceof DeviceFault && error.kind === 'refused');
+  const transient = !isFault(error, 'refused');
   return { verdict: 'blocked', reason, transient };
 }

@@ -31,6 +31,11 @@ export class Redactor {
     return this.#rules.reduce((masked, { pattern, mask }) => masked.replace(pattern, () => mask), text);
   }
 
+  isIn(content: Uint8Array): boolean {
+    const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
+    return [...this.#names.keys()].some((secret) => bytes.includes(secret));
+  }
+
   tree(xml: string): string {
     return this.active ? rewriteLabels(xml, (label) => this.text(label)) : xml;
   }

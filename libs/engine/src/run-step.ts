@@ -1,127 +1,65 @@
 import {
-  ACTION_NAMES,
   type ActionName,
+  actionsOf,
   type ActionValues,
   clip,
-  describeStep,
-  fillStep,
+  MAX_LOG,
+  MAX_TEXT_BYTES,
   type Receipt,
-  referencesIn,
-  type Step,
   type StepRecord,
-  type Values,
 } from '#contracts';
 import { labelsOn } from '#screen';
 import { ACTIONS } from './actions/index.ts';
-import type { Control } from './device.ts';
+import { AppCrash } from './crash-watch.ts';
+import { isFault } from './device.ts';
 import { type Evidence, takeEvidence } from './evidence.ts';
+import { isVisible, reasonToSkip } from './guards.ts';
 import { outcomeOf, StepFailure } from './outcome.ts';
-import { type Stage, StepRun } from './step-run.ts';
+import type { StepRun } from './step-run.ts';
 
-export interface PlannedStep {
-  step: Step;
-  index: number;
-  teardown: boolean;
-  /** It shows the screen that the case ends on. */
-  last: boolean;
-}
+/** After a crash, a read is only for the record, and must not hold up the verdict. */
+const LAST_LOOK_MS = 3000;
 
-/** A step's record with its evidence. Secrets are already out of both. */
-export interface StepResult {
-  record: StepRecord;
-  tree?: string;
-  jpeg?: Uint8Array;
-}
+/** What a step tells of itself. Its place in the run is added to it. */
+export type StepReport = Omit<StepRecord, 'index' | 'place' | 'within' | 'teardown' | 'summary'>;
 
 export interface StepEnd {
-  record: StepRecord;
-  /** Follows once the image has come. */
-  result: Promise<StepResult>;
+  report: StepReport;
+  evidence?: Evidence;
+  /** What stops the steps after it. */
   error?: unknown;
-  lostReply: boolean;
+  /** Its target did not come, as against a condition leaving it out. */
+  missed?: boolean;
+  lostReply?: boolean;
 }
 
-export function unrunRecord({ step, index, teardown }: PlannedStep): StepRecord {
-  const summary = clip(describeStep(step));
-  return {
-    index,
-    teardown,
-    summary,
-    receipt: 'not_run',
-    started_at: new Date().toISOString(),
-    duration_ms: 0,
-    notes: [],
-  };
-}
+/** Runs a step that is no block. */
+export function runStep(run: StepRun): Promise<StepEnd> {
+  return recorded(run, async (aimed) => {
+    const skip = await reasonToSkip(run);
+    if (skip !== undefined) return skip;
+    const { observer } = run.stage;
+    const { scope, last } = run.setting;
+    const written = run.step;
+    const names = actionsOf(written);
+    // A short-lived panel may be gone by the next step, so its evidence is taken straight after the input.
+    const fleeting =
+      (written.ensure_visible ?? written.require_visible ?? written.unless_visible) !== undefined;
 
-export async function runStep(
-  stage: Stage,
-  planned: PlannedStep,
-  values: Values,
-  control: Control,
-): Promise<StepEnd> {
-  const { step } = planned;
-  const { observer, redactor } = stage;
-  const record = unrunRecord(planned);
-  const began = performance.now();
-  const run = new StepRun(stage, control, step.timeout_ms);
-  const typedSecret = referencesIn({ steps: [{ input: step.input }] }).some(({ secret }) => secret);
-  let aimedAt: Evidence | undefined;
-  let error: unknown;
-
-  try {
-    const filled = fillStep(step, values);
-    const names = ACTION_NAMES.filter((name) => filled[name] !== undefined);
-    for (const name of names) {
-      if (name === names.at(-1) && !planned.last) {
-        run.onAimed = async () => {
-          aimedAt = takeEvidence(stage, 'next', typedSecret);
-          // An image that came after the input could show a secret that its tree does not.
-          if (redactor.active) await aimedAt?.image;
-        };
+    for (const [at, name] of names.entries()) {
+      // Filled in one by one, since an action may use what the one before it has kept.
+      run.step = scope.fillStep(written, names.slice(at + 1));
+      if (at === 0 && run.step.require_visible !== undefined) {
+        await isVisible(run, run.step.require_visible);
+        run.requireVisible();
       }
-      await perform(run, name, filled);
+      if (at === names.length - 1 && (written.key === 'lock' || !(last || fleeting))) run.onAimed = aimed;
+      await perform(run, name, run.step);
     }
-    if (planned.last && observer.lastInput?.effect === 'awaited' && run.sentInput) await run.settle();
-    else if (!aimedAt) await observer.current(control.signal);
-  } catch (thrown) {
-    error = control.signal.aborted ? control.signal.reason : thrown;
-  }
-
-  const receipt = receiptOf(run, error, step.optional === true);
-  const stops = error !== undefined && receipt !== 'skipped';
-  // A read from before a device fault is not what the screen showed when the step gave up.
-  const seen = error === undefined || error instanceof StepFailure;
-  const shows = aimedAt && seen ? 'before' : 'after';
-  const mustBeFresh = stops || planned.last;
-  const evidence = seen
-    ? (aimedAt ?? takeEvidence(stage, mustBeFresh ? 'fresh' : 'next', typedSecret))
-    : undefined;
-  record.duration_ms = Math.round(performance.now() - began);
-  if (mustBeFresh || redactor.active) await evidence?.image;
-
-  const tell = (text: string, max?: number): string => clip(redactor.text(text), max);
-  Object.assign(record, {
-    receipt,
-    notes: [...run.notes].map((note) => tell(note)),
-    target: run.target,
-    touch: run.touch,
-    screen: evidence?.screen,
-    shows: evidence && shows,
-    error: error === undefined ? undefined : tell(outcomeOf(error).reason),
-    on_screen:
-      error instanceof StepFailure && observer.lastSeen
-        ? labelsOn(observer.lastSeen)
-            .slice(0, 60)
-            .map((label) => tell(label, 120))
-        : undefined,
-  } satisfies Partial<StepRecord>);
-  return {
-    record,
-    result: withEvidence(record, evidence),
-    error: stops ? error : undefined,
-    lostReply: run.lostReply,
-  };
+    if (last && !fleeting && run.sent > 0 && !run.stage.asleep && observer.lastInput?.before)
+      await run.settle();
+    return undefined;
+  });
 }
 
 async function perform<Name extends ActionName>(
@@ -130,24 +68,87 @@ async function perform<Name extends ActionName>(
   step: Partial<ActionValues>,
 ): Promise<void> {
   const value = step[name];
-  if (value !== undefined) await ACTIONS[name](run, value);
+  if (value === undefined) return;
+  const { sent } = run;
+  try {
+    await ACTIONS[name](run, value);
+  } catch (error) {
+    // As when the on-device server died just before the input: the action looks again.
+    if (!isFault(error, 'not_sent') || run.sent > sent) throw error;
+    run.stage.observer.forget();
+    await ACTIONS[name](run, value);
+  }
 }
 
-function receiptOf(run: StepRun, error: unknown, optional: boolean): Receipt {
-  if (run.lostReply) return 'unknown';
-  if (error === undefined) return 'done';
-  // A step that has sent something was not skipped, whatever came after.
-  return optional && error instanceof StepFailure && !run.sentInput ? 'skipped' : 'failed';
-}
+/** Does the work, and makes its report with the evidence. The work gives a reason if it left the step out. */
+export async function recorded(
+  run: StepRun,
+  work: (aimed: () => Promise<void>) => Promise<string | undefined>,
+): Promise<StepEnd> {
+  const { stage, signal } = run;
+  const { observer, redactor } = stage;
+  const [startedAt, began] = [new Date(), performance.now()];
+  let aimedAt: Evidence | undefined;
+  let skip: string | undefined;
+  let error: unknown;
+  try {
+    skip = await work(async () => {
+      aimedAt = takeEvidence(stage, 'now', run.typedSecret);
+      // An image that came after the input could show a secret that its tree does not.
+      if (redactor.active) await aimedAt?.image;
+    });
+    if (!aimedAt && !stage.asleep) await observer.current(signal);
+    signal.throwIfAborted();
+  } catch (thrown) {
+    error = signal.aborted ? signal.reason : thrown;
+  }
 
-async function withEvidence(record: StepRecord, evidence: Evidence | undefined): Promise<StepResult> {
-  const image = await evidence?.image;
-  if (!evidence || !image) return { record, tree: evidence?.tree };
-  if (typeof image === 'string')
-    return { record: { ...record, notes: [...record.notes, clip(image)] }, tree: evidence.tree };
-  return {
-    record: { ...record, screenshot_at: image.takenAt.toISOString() },
-    tree: evidence.tree,
-    jpeg: image.jpeg,
+  if (error instanceof AppCrash)
+    await observer.read(AbortSignal.timeout(LAST_LOOK_MS)).catch(() => undefined);
+  const missed = isMiss(run, error);
+  const stops = error !== undefined && !missed;
+  // A read from before a device fault is not what the screen showed when the step gave up.
+  const failed = error !== undefined && outcomeOf(error).verdict === 'failed';
+  const mustBeFresh = stops || run.setting.last;
+  if (stops) aimedAt = undefined;
+  const evidence =
+    stops && !failed
+      ? undefined
+      : (aimedAt ?? takeEvidence(stage, mustBeFresh ? 'fresh' : 'now', run.typedSecret));
+  const durationMs = Math.round(performance.now() - began);
+  if (mustBeFresh || redactor.active) await evidence?.image;
+
+  const tell = (text: string, max?: number): string => clip(redactor.text(text), max);
+  const { output } = run.found;
+  const report: StepReport = {
+    ...run.found,
+    receipt: receiptOf(run, stops, missed || skip !== undefined),
+    started_at: startedAt.toISOString(),
+    duration_ms: durationMs,
+    notes: [...(skip === undefined ? [] : [skip]), ...run.notes].slice(0, 40).map((note) => tell(note)),
+    output: output === undefined ? undefined : tell(output, MAX_TEXT_BYTES),
+    screen: evidence?.screen,
+    shows: evidence && (aimedAt ? 'before' : 'after'),
+    error: error === undefined ? undefined : tell(outcomeOf(error).reason),
+    log: error instanceof AppCrash ? tell(error.log, MAX_LOG) : undefined,
+    on_screen:
+      failed && observer.lastSeen
+        ? labelsOn(observer.lastSeen)
+            .slice(0, 60)
+            .map((label) => tell(label, 120))
+        : undefined,
   };
+  return { report, evidence, error: stops ? error : undefined, missed, lostReply: run.lostReply };
+}
+
+/** Whether an optional step's target did not come. One that has sent something was not skipped. */
+function isMiss({ step, sent }: StepRun, error: unknown): boolean {
+  if (!step.optional || sent > 0) return false;
+  return error instanceof StepFailure || (step.launch !== undefined && isFault(error, 'refused'));
+}
+
+function receiptOf(run: StepRun, stops: boolean, skipped: boolean): Receipt {
+  if (run.lostReply) return 'unknown';
+  if (stops) return 'failed';
+  return skipped ? 'skipped' : 'done';
 }

@@ -1,66 +1,107 @@
-import { type Bounds, describeDuration, type Point, type Start } from '#contracts';
-import type { Screen } from '#screen';
-import { type Control, type Device, DeviceFault, type Input } from './device.ts';
-import type { Observer, Wait } from './observer.ts';
-import type { Redactor } from './redactor.ts';
+import { describeDuration, describeValue, type Step, type StepRecord } from '#contracts';
+import { sameLayout, type Screen, type Sighting } from '#screen';
+import { type Control, DeviceFault, type Input, isFault, type Sense } from './device.ts';
+import { showsEffect } from './effect.ts';
+import type { Wait, Waited, WaitOptions } from './observer.ts';
+import { StepFailure } from './outcome.ts';
+import { presence } from './presence.ts';
+import type { Scope } from './scope.ts';
+import type { Stage } from './stage.ts';
 
 export const DEFAULT_WAIT_MS = 10_000;
+/** How long a screen gets to come to rest, where there is no target to watch. */
+export const REST_MS = 3000;
 
-/** What lasts from one step to the next. */
-export interface Stage {
-  device: Device;
-  observer: Observer;
-  redactor: Redactor;
-  /** What the next launch does. */
-  start: Start;
-  screenshots: boolean;
+/** Where in a script a step runs. */
+export interface Setting {
+  control: Control;
+  scope: Scope;
+  interrupt: WaitOptions['interrupt'];
+  /** It shows the screen that the case ends on. */
+  last: boolean;
 }
+
+export type Findings = Pick<StepRecord, 'target' | 'touch' | 'completed_taps' | 'output' | 'files'>;
 
 /** One step as it runs: what an action may do, and what it has to tell. */
 export class StepRun {
   readonly stage: Stage;
-  readonly control: Control;
-  /** The step's own `timeout_ms`. */
-  readonly timeoutMs: number | undefined;
+  readonly setting: Setting;
+  /** With its variables filled in, once it has begun. */
+  step: Step;
   readonly notes = new Set<string>();
-  target: Bounds | undefined;
-  touch: Point | undefined;
-  sentInput = false;
+  readonly found: Findings = {};
+  /** How many inputs it has sent. */
+  sent = 0;
   lostReply = false;
+  typedSecret = false;
   /** Called when an action has found its place, just before the input that ends it. */
   onAimed: (() => Promise<void>) | undefined;
 
-  constructor(stage: Stage, control: Control, timeoutMs: number | undefined) {
+  constructor(stage: Stage, setting: Setting, step: Step) {
     this.stage = stage;
-    this.control = control;
-    this.timeoutMs = timeoutMs;
+    this.setting = setting;
+    this.step = step;
+  }
+
+  get signal(): AbortSignal {
+    return this.setting.control.signal;
   }
 
   get waitMs(): number {
-    return this.timeoutMs ?? DEFAULT_WAIT_MS;
+    return this.step.timeout_ms ?? DEFAULT_WAIT_MS;
   }
 
-  async until<Value>(wait: Omit<Wait<Value>, 'timeoutMs'>): Promise<Value> {
+  need(sense: Sense): void {
+    const remedy = this.stage.device.lacks(sense);
+    if (remedy !== undefined) throw new DeviceFault('refused', remedy);
+  }
+
+  /** Waits, and leaves it to the caller what a miss means. */
+  async watch<Value>(wait: Wait<Value>, timeoutMs: number = this.waitMs): Promise<Waited<Value>> {
     const { observer } = this.stage;
-    const timed = { ...wait, timeoutMs: this.waitMs };
-    // Two pages may both say "Next".
-    if (observer.heldBefore(timed)) await this.#awaitEffect();
-    return observer.until(timed, this.control.signal);
+    const waited = await observer.until(wait, {
+      timeoutMs,
+      signal: this.signal,
+      interrupt: this.setting.interrupt,
+    });
+    if (observer.unmoved && observer.heldBefore(wait)) this.notes.add(this.#noEffect);
+    return waited;
   }
 
-  /** The screen once the last input has played out, for an input that has no target to wait for. */
+  /** `what` completes "Waited 10 s for …". */
+  async until<Value>(what: string, wait: Wait<Value>, timeoutMs: number = this.waitMs): Promise<Value> {
+    const { observer, device } = this.stage;
+    let waited = await this.watch(wait, timeoutMs);
+    // A tree that an input left as it was may be a cached one.
+    if ('why' in waited && observer.unmoved && !this.step.optional && device.refresh()) {
+      observer.forget();
+      waited = await this.watch(wait, 0);
+      if ('value' in waited)
+        this.notes.add('The UI tree had gone stale, and the on-device server was restarted');
+    }
+    if ('value' in waited && waited.settled) return waited.value;
+    const why = 'why' in waited ? waited.why() : 'it never held still';
+    const cause = observer.unmoved ? `. ${this.#noEffect}` : '';
+    throw new StepFailure(`Waited ${describeDuration(timeoutMs)} for ${what}, but ${why}${cause}`);
+  }
+
+  get #noEffect(): string {
+    return `The ${this.stage.observer.lastInput?.input.kind.replace('_', ' ')} before this had no visible effect`;
+  }
+
+  /** The screen once the last input has played out. One that never rests is noted, and given back as it is. */
   async settle(): Promise<Screen> {
-    await this.#awaitEffect();
-    const { screen, rested } = await this.stage.observer.rest(this.control.signal);
-    if (!rested) this.notes.add('The screen never came to rest');
-    return screen;
+    const look = (screen: Screen): Sighting<Screen> => ({ value: screen });
+    const waited = await this.watch({ look, agree: sameLayout }, REST_MS);
+    if ('why' in waited) throw new StepFailure(waited.why());
+    if (!waited.settled) this.notes.add('The screen never came to rest');
+    return waited.value;
   }
 
-  async #awaitEffect(): Promise<void> {
-    const { observer } = this.stage;
-    const last = observer.lastInput;
-    if (last?.effect !== 'awaited' || (await observer.effect(this.control.signal))) return;
-    this.notes.add(`The ${last.input.kind} before this had no visible effect`);
+  /** For what must not cut off what the last input began, and yet needs no screen. */
+  async letLastInputFinish(): Promise<void> {
+    if (this.stage.observer.lastInput?.before && !this.stage.asleep) await this.settle();
   }
 
   /** Sends the input that the action is for. Its evidence is the screen that it was aimed at. */
@@ -71,23 +112,42 @@ export class StepRun {
 
   async send(input: Input): Promise<void> {
     const { device, observer } = this.stage;
+    this.requireVisible();
     let lost: DeviceFault | undefined;
     try {
-      await device.send(input, this.control);
+      await device.send(input, this.setting.control);
     } catch (error) {
-      if (!(error instanceof DeviceFault && error.kind === 'lost_reply')) throw error;
+      if (!isFault(error, 'lost_reply')) throw error;
       lost = error;
     }
-    this.sentInput = true;
+    this.sent++;
     observer.sent(input);
-    if (!lost) return;
+    if (lost) await this.#seeEffect(input, lost);
+  }
 
-    // It may have arrived, so it is never sent again. Only its effect can tell.
+  /** Judged on the read that the input was aimed by, so that it costs no time. */
+  requireVisible(): void {
+    const { require_visible: target } = this.step;
+    const screen = this.stage.observer.lastSeen;
+    if (target === undefined || !screen) return;
+    const seen = presence(target, true).look(screen);
+    if ('why' in seen) throw new StepFailure(`It requires ${describeValue(target)}, but ${seen.why()}`);
+  }
+
+  /** The input may have arrived, so it is never sent again. Only its effect can tell. */
+  async #seeEffect(input: Input, lost: DeviceFault): Promise<void> {
+    const { observer } = this.stage;
     this.lostReply = true;
-    const waitMs = Math.max(this.waitMs, DEFAULT_WAIT_MS);
-    const what = `The reply to the ${input.kind} was lost (${lost.message})`;
-    if (!(await observer.effect(this.control.signal, waitMs))) {
-      throw new DeviceFault('lost_reply', `${what}, and nothing changed in ${describeDuration(waitMs)}`);
+    const what = `The reply to the ${input.kind.replace('_', ' ')} was lost (${lost.message})`;
+    const before = observer.lastInput?.before;
+    if (before) {
+      const timeoutMs = Math.max(this.waitMs, DEFAULT_WAIT_MS);
+      const look = (screen: Screen): Sighting<true> =>
+        showsEffect(input, before, screen) ? { value: true } : { why: () => 'nothing changed' };
+      // A pop-up is no effect of the input, so it is cleared away first.
+      const waited = await this.watch({ look, agree: () => true, decisive: () => true }, timeoutMs);
+      if ('why' in waited)
+        throw new DeviceFault('lost_reply', `${what}, and nothing changed in ${describeDuration(timeoutMs)}`);
     }
     this.notes.add(`${what}. It was not sent again`);
   }

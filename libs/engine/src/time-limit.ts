@@ -2,6 +2,16 @@ import { describeDuration } from '#contracts';
 import type { Control } from './device.ts';
 import { Halt } from './outcome.ts';
 
+/** A control that also ends with the signal. */
+export function narrowed(control: Control, also: AbortSignal): Control {
+  const signal = AbortSignal.any([control.signal, also]);
+  const permit = (): void => {
+    control.permit();
+    signal.throwIfAborted();
+  };
+  return { signal, permit };
+}
+
 /** Runs the work under a control that also ends after `ms`. `what` completes "… may take at most 60 s". */
 export async function withTimeLimit<Result>(
   control: Control,
@@ -14,14 +24,11 @@ export async function withTimeLimit<Result>(
     () => limit.abort(new Halt('blocked', `${what} may take at most ${describeDuration(ms)}`)),
     ms,
   );
-  const signal = AbortSignal.any([control.signal, limit.signal]);
-  const permit = (): void => {
-    control.permit();
-    signal.throwIfAborted();
-  };
+  const limited = narrowed(control, limit.signal);
+  const { signal } = limited;
   try {
-    permit();
-    return await work({ signal, permit });
+    limited.permit();
+    return await work(limited);
   } catch (error) {
     // Whatever broke once control had ended, the end is the cause.
     throw signal.aborted ? signal.reason : error;

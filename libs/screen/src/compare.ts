@@ -1,5 +1,56 @@
-import { sameBounds } from './geometry.ts';
-import { type Element, focusedField, type Screen, visibleElements } from './screen.ts';
+import { areaOf, sameBounds } from './geometry.ts';
+import { appWindows, type Element, focusedField, type Screen, visibleElements } from './screen.ts';
+
+/** Clocks and countdowns change whether or not an input did anything. */
+const TICKING = /\d+:\d\d(?::\d\d)?(?:\.\d+)?|\d+ ?(?:s\b|secs?\b|seconds?\b|秒)/g;
+/** A window with less of the display than this is a dialog, a sheet or a menu. */
+const PAGE_SHARE = 0.75;
+
+export interface Change {
+  added: Element[];
+  removed: number;
+}
+
+/** Not whether it is enabled: a button that greys out is still the old page's. */
+function meaningOf({ className, id, text, desc, checked, selected }: Element): string {
+  return `${className} ${id} ${checked} ${selected} ${`${text}\n${desc}`.replace(TICKING, '#')}`;
+}
+
+function difference(before: Element[], after: Element[], keyOf: (element: Element) => string): Change {
+  const left = new Map<string, number>();
+  for (const key of before.map(keyOf)) left.set(key, (left.get(key) ?? 0) + 1);
+  const added = after.filter((element) => {
+    const key = keyOf(element);
+    const count = left.get(key) ?? 0;
+    left.set(key, count - 1);
+    return count <= 0;
+  });
+  return { added, removed: before.length - after.length + added.length };
+}
+
+/** What the app shows that it did not, and the other way round, wherever on the screen it is. */
+export function changeBetween(before: Screen, after: Screen): Change {
+  if (before.xml === after.xml) return { added: [], removed: 0 };
+  return difference(visibleElements(before), visibleElements(after), meaningOf);
+}
+
+/** Whether `after` is `before` with parts missing and nothing else changed, as half a tree is. */
+export function isPartOf(after: Screen, before: Screen): boolean {
+  const [was, is] = [visibleElements(before), visibleElements(after)];
+  if (is.length >= was.length) return false;
+  return (
+    difference(was, is, (element) => `${element.bounds.join()} ${meaningOf(element)}`).added.length === 0
+  );
+}
+
+export function sameField(a: Element, b: Element): boolean {
+  return a.id === b.id && a.className === b.className && sameBounds(a.bounds, b.bounds);
+}
+
+export function focusMoved(before: Screen, after: Screen): boolean {
+  const [was, is] = [focusedField(before), focusedField(after)];
+  return is !== undefined && (was === undefined || !sameField(was, is));
+}
 
 function alike(a: Screen, b: Screen, same: (x: Element, y: Element) => boolean): boolean {
   if (a.xml === b.xml) return true;
@@ -8,39 +59,30 @@ function alike(a: Screen, b: Screen, same: (x: Element, y: Element) => boolean):
     before.length === after.length &&
     before.every((element, at) => {
       const other = after[at];
-      return other !== undefined && same(element, other);
+      return other !== undefined && sameBounds(element.bounds, other.bounds) && same(element, other);
     })
   );
 }
 
-function saysTheSame(a: Element, b: Element): boolean {
-  return (
-    a.text === b.text &&
-    a.desc === b.desc &&
-    a.id === b.id &&
-    a.className === b.className &&
-    a.checked === b.checked &&
-    a.selected === b.selected &&
-    a.enabled === b.enabled
+/** Whether nothing in the app has moved. Text may differ, as a clock's does. */
+export function sameLayout(before: Screen, after: Screen): boolean {
+  return alike(before, after, () => true);
+}
+
+/** Whether nothing in the app has moved or changed. */
+export function sameLook(before: Screen, after: Screen): boolean {
+  return alike(
+    before,
+    after,
+    (a, b) => a.text === b.text && a.desc === b.desc && a.checked === b.checked && a.enabled === b.enabled,
   );
 }
 
-export function sameField(a: Element, b: Element): boolean {
-  return a.id === b.id && a.className === b.className && sameBounds(a.bounds, b.bounds);
+export function showsKeyboard({ windows }: Screen): boolean {
+  return windows.some(({ kind }) => kind === 'keyboard');
 }
 
-/**
- * Whether the app shows the same things, wherever they are. A keyboard that closes moves everything,
- * and must not pass for the next page.
- */
-export function sameContent(before: Screen, after: Screen): boolean {
-  const [was, is] = [focusedField(before), focusedField(after)];
-  const focusMoved = is !== undefined && (was === undefined || !sameField(was, is));
-  const newToast = after.toasts.some((toast) => !before.toasts.includes(toast));
-  return !focusMoved && !newToast && alike(before, after, saysTheSame);
-}
-
-/** Whether nothing in the app has moved. Text may differ, as a clock's does. */
-export function sameLayout(before: Screen, after: Screen): boolean {
-  return alike(before, after, (a, b) => sameBounds(a.bounds, b.bounds));
+/** Android reports no window that lies under a dialog, so the page behind one cannot be read. */
+export function showsOnlyDialog(screen: Screen): boolean {
+  return appWindows(screen).every(({ area }) => areaOf(area) < screen.width * screen.height * PAGE_SHARE);
 }

@@ -121,6 +121,7 @@ CREATE TABLE "Lease" (
     "expiresAt" TIMESTAMPTZ(3) NOT NULL,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "attemptId" UUID,
+    "lastsUntil" TIMESTAMPTZ(3),
     "tokenId" UUID,
     "idleMs" INTEGER,
     "idleAt" TIMESTAMPTZ(3),

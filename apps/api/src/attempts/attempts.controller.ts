@@ -1,5 +1,5 @@
 import { Body, Controller, Get, Param, Post, type StreamableFile } from '@nestjs/common';
-import { Claim, ClaimRequest, Id, Outcome, StepBatch } from '#contracts';
+import { Beginning, Claim, ClaimRequest, Ending, Id, StepBatch } from '#contracts';
 import { type HostCaller, Who } from '../access/caller.ts';
 import { Route } from '../http/route.ts';
 import { AttemptsService } from './attempts.service.ts';
@@ -31,8 +31,12 @@ export class AttemptsController {
 
   @Post('begin')
   @Route('host', 'Say that the first input is about to be sent', 204)
-  begin(@Who() { hostId }: HostCaller, @Param('id', { schema: Id }) id: string): Promise<void> {
-    return this.attempts.begin(hostId, id);
+  begin(
+    @Who() { hostId }: HostCaller,
+    @Param('id', { schema: Id }) id: string,
+    @Body({ schema: Beginning }) beginning: Beginning,
+  ): Promise<void> {
+    return this.attempts.begin(hostId, id, beginning);
   }
 
   @Post('steps')
@@ -50,8 +54,8 @@ export class AttemptsController {
   finish(
     @Who() { hostId }: HostCaller,
     @Param('id', { schema: Id }) id: string,
-    @Body({ schema: Outcome.strict() }) outcome: Outcome,
+    @Body({ schema: Ending }) ending: Ending,
   ): Promise<void> {
-    return this.attempts.finish(hostId, id, outcome);
+    return this.attempts.finish(hostId, id, ending);
   }
 }

@@ -1,5 +1,14 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
-import { type Case, type Claim, type Outcome, referencesIn, type Variables } from '#contracts';
+import {
+  type Beginning,
+  type Case,
+  type Claim,
+  DEFAULT_LIMITS,
+  type Ending,
+  type Outcome,
+  referencesIn,
+  type Variables,
+} from '#contracts';
 import { BuildsService, toBuild } from '../builds/builds.service.ts';
 import { Database, type Transaction, transition } from '../database/database.ts';
 import type { Prisma } from '../database/generated/client.ts';
@@ -9,6 +18,9 @@ import { ApiError, notFound } from '../http/api-error.ts';
 import { freshTerm, toGrant } from '../leases/grant.ts';
 import { SecretsService } from '../secrets/secrets.service.ts';
 import { endAttempt } from './end-attempt.ts';
+
+/** A device agent keeps an attempt's limits itself. One that has not by this much later loses the lease. */
+const OVERTIME_MS = 120_000;
 
 /** A host can touch only attempts that are running on its own devices. */
 export function runningOn(hostId: string, id: string): Prisma.AttemptWhereUniqueInput {
@@ -39,10 +51,12 @@ export class AttemptsService {
       });
       if (!attempt) throw attemptEnded();
       await tx.attempt.updateMany({ where: { id }, data: { claimedBy: instance } });
-      return {
-        ...attempt,
-        lease: await tx.lease.update({ where: { attemptId: id }, data: { expiresAt: freshTerm() } }),
+      const limits = { ...DEFAULT_LIMITS, ...(attempt.task.case as Case).limits };
+      const data = {
+        expiresAt: freshTerm(),
+        lastsUntil: new Date(Date.now() + limits.task_ms + limits.cleanup_ms + OVERTIME_MS),
       };
+      return { ...attempt, lease: await tx.lease.update({ where: { attemptId: id }, data }) };
     });
     const runnable = task.case as Case;
     return {
@@ -65,18 +79,18 @@ export class AttemptsService {
   }
 
   /** Committed before the first input, so that a case that must not repeat never does. */
-  async begin(hostId: string, id: string): Promise<void> {
+  async begin(hostId: string, id: string, { driver }: Beginning): Promise<void> {
     const [attempt] = await transition(this.db, (tx) =>
       tx.attempt.updateManyAndReturn({
         where: { ...runningOn(hostId, id), task: { cancelledBy: null } },
-        data: { begunAt: new Date() },
+        data: { begunAt: new Date(), driver },
       }),
     );
     if (!attempt) throw attemptEnded();
     this.announcer.task(attempt.taskId);
   }
 
-  async finish(hostId: string, id: string, reported: Outcome): Promise<void> {
+  async finish(hostId: string, id: string, { records, ...reported }: Ending): Promise<void> {
     const taskId = await transition(this.db, async (tx) => {
       const attempt = await tx.attempt.findUnique({
         where: runningOn(hostId, id),
@@ -84,7 +98,9 @@ export class AttemptsService {
       });
       if (!attempt) throw attemptEnded();
       const outcome =
-        reported.verdict === 'passed' ? await checkPass(tx, id, attempt.task.stepCount, reported) : reported;
+        reported.verdict === 'passed'
+          ? await checkPass(tx, id, Math.max(records, attempt.task.stepCount), reported)
+          : reported;
       // After a fault, the device waits for its host's next report, which may say that it has gone.
       return endAttempt(tx, id, outcome, !outcome.transient);
     });
@@ -124,8 +140,8 @@ async function checkPass(
     where: {
       attemptId,
       index: { lt: expected },
-      receipt: { in: ['done', 'skipped', 'unknown'] },
-      tree: { not: null },
+      // A block that may fail leaves steps that never ran, and so never read the screen.
+      OR: [{ tree: { not: null } }, { receipt: 'not_run' }],
     },
   });
   if (stored === expected) return pass;

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type ApiMessage, ATTEMPT_LIMIT_MS, type Host, type NewToken, type Report } from '#contracts';
+import type { ApiMessage, Host, NewToken, Report } from '#contracts';
 import { TokensService } from '../access/tokens.service.ts';
 import { AttemptsService } from '../attempts/attempts.service.ts';
 import { Bus } from '../bus/bus.ts';
@@ -8,9 +8,6 @@ import { isConnected } from '../devices/device-view.ts';
 import { InventoryService } from '../devices/inventory.service.ts';
 import { Dispatcher } from '../dispatch/dispatcher.ts';
 import { freshTerm } from '../leases/grant.ts';
-
-/** A device agent ends an attempt at its limit. One that has not, this long after, is no longer renewed. */
-const OVERTIME_MS = 120_000;
 
 @Injectable()
 export class HostsService {
@@ -61,7 +58,7 @@ export class HostsService {
 
     const held = {
       id: { in: report.leases },
-      createdAt: { gt: new Date(Date.now() - ATTEMPT_LIMIT_MS - OVERTIME_MS) },
+      lastsUntil: { gt: new Date() },
     };
     const renewed = await this.db.lease.updateManyAndReturn({
       where: { ...ours, OR: [{ attemptId: null }, held] },

@@ -4,7 +4,7 @@ import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import type { z } from 'zod';
-import { APK_TYPE, problemsOf } from '#contracts';
+import { APK_TYPE, FILE_TYPE, flowSchema, problemsOf } from '#contracts';
 import { AccessService } from '../access/access.service.ts';
 import type { ApiConfig } from '../config.ts';
 import { Database } from '../database/database.ts';
@@ -43,10 +43,8 @@ export async function createApp(root: DynamicModule, config: ApiConfig): Promise
     reply.headers(HEADERS);
     done();
   });
-  // A build is handed on as a stream, so none of it is read before the caller is known.
-  fastify.addContentTypeParser([APK_TYPE, 'application/octet-stream'], (_request, payload, done) =>
-    done(null, payload),
-  );
+  // A file is handed on as a stream, so none of it is read before the caller is known.
+  fastify.addContentTypeParser([APK_TYPE, FILE_TYPE], (_request, payload, done) => done(null, payload));
   fastify.addHook('onRoute', (route) => {
     if (route.url !== '/api/v1/agent/attempts/:id/steps') return;
     route.bodyLimit = STEP_BATCH_BYTES;
@@ -60,6 +58,7 @@ export async function createApp(root: DynamicModule, config: ApiConfig): Promise
     .addBearerAuth({ type: 'http' })
     .build();
   fastify.get('/api/openapi.json', () => (document ??= SwaggerModule.createDocument(app, about)));
+  fastify.get('/api/flow.schema.json', flowSchema);
   fastify.get('/healthz', async () => {
     await app.get(Database).$queryRaw`SELECT 1`;
     return { status: 'ok', version: config.version };

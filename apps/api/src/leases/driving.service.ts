@@ -7,11 +7,13 @@ import {
   type DriveRequest,
   type DriveResult,
   referencesIn,
+  type ScreenQuery,
   type ScreenView,
 } from '#contracts';
 import type { Member } from '../access/caller.ts';
 import { Bus } from '../bus/bus.ts';
 import { isConnected } from '../devices/device-view.ts';
+import { FilesService } from '../files/files.service.ts';
 import { ApiError } from '../http/api-error.ts';
 import { SecretsService } from '../secrets/secrets.service.ts';
 import { toGrant } from './grant.ts';
@@ -26,24 +28,23 @@ export class DrivingService {
   constructor(
     private readonly bus: Bus,
     private readonly leases: LeasesService,
+    private readonly files: FilesService,
     private readonly secrets: SecretsService,
   ) {}
 
-  async screen(member: Member, leaseId: string): Promise<ScreenView> {
-    return (await this.#ask(member, leaseId, { kind: 'screen' })).screen;
+  async screen(member: Member, leaseId: string, query: ScreenQuery): Promise<ScreenView> {
+    return (await this.#ask(member, leaseId, { kind: 'screen', query })).screen;
   }
 
   async screenshot(member: Member, leaseId: string): Promise<Buffer> {
     return Buffer.from((await this.#ask(member, leaseId, { kind: 'screenshot' })).jpeg, 'base64');
   }
 
-  async drive(
-    member: Member,
-    leaseId: string,
-    { steps, variables = {} }: DriveRequest,
-  ): Promise<DriveResult> {
-    const secrets = await this.secrets.require(member.project.id, referencesIn({ steps }), variables, []);
-    return (await this.#ask(member, leaseId, { kind: 'steps', steps, variables, secrets })).result;
+  async drive(member: Member, leaseId: string, request: DriveRequest): Promise<DriveResult> {
+    const { id } = member.project;
+    const secrets = await this.secrets.require(id, referencesIn(request), request.variables ?? {}, []);
+    await this.files.require(id, request.files, ['files']);
+    return (await this.#ask(member, leaseId, { kind: 'steps', request, secrets })).result;
   }
 
   async #ask<Asked extends Command>(

@@ -1,5 +1,14 @@
-import { Body, Controller, Delete, Get, Param, Post, StreamableFile } from '@nestjs/common';
-import { DriveRequest, DriveResult, Id, Lease, LeaseList, LeaseRequest, ScreenView } from '#contracts';
+import { Body, Controller, Delete, Get, Param, Post, Query, StreamableFile } from '@nestjs/common';
+import {
+  DriveRequest,
+  DriveResult,
+  Id,
+  Lease,
+  LeaseList,
+  LeaseRequest,
+  ScreenView,
+  ScreenQuery,
+} from '#contracts';
 import { type Member, Who } from '../access/caller.ts';
 import { Route } from '../http/route.ts';
 import { DrivingService } from './driving.service.ts';
@@ -29,8 +38,12 @@ export class LeasesController {
 
   @Get(':id/screen')
   @Route('tester', "Read the leased device's screen", ScreenView)
-  screen(@Who() member: Member, @Param('id', { schema: Id }) id: string): Promise<ScreenView> {
-    return this.driving.screen(member, id);
+  screen(
+    @Who() member: Member,
+    @Param('id', { schema: Id }) id: string,
+    @Query({ schema: ScreenQuery }) query: ScreenQuery,
+  ): Promise<ScreenView> {
+    return this.driving.screen(member, id, query);
   }
 
   @Get(':id/screenshot')

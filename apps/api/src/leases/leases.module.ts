@@ -1,12 +1,13 @@
 import { Module } from '@nestjs/common';
 import { DevicesModule } from '../devices/devices.module.ts';
+import { FilesModule } from '../files/files.module.ts';
 import { SecretsModule } from '../secrets/secrets.module.ts';
 import { DrivingService } from './driving.service.ts';
 import { LeasesController } from './leases.controller.ts';
 import { LeasesService } from './leases.service.ts';
 
 @Module({
-  imports: [DevicesModule, SecretsModule],
+  imports: [FilesModule, DevicesModule, SecretsModule],
   controllers: [LeasesController],
   providers: [DrivingService, LeasesService],
   exports: [LeasesService],

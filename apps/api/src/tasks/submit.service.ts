@@ -7,6 +7,7 @@ import {
   type Task,
   type TaskRequest,
   withLaunch,
+  withLimits,
 } from '#contracts';
 import type { Member } from '../access/caller.ts';
 import { BuildsService } from '../builds/builds.service.ts';
@@ -14,6 +15,7 @@ import { Database, isDuplicate } from '../database/database.ts';
 import { DevicesService } from '../devices/devices.service.ts';
 import { Dispatcher } from '../dispatch/dispatcher.ts';
 import { Announcer } from '../events/announcer.ts';
+import { FilesService } from '../files/files.service.ts';
 import { ApiError } from '../http/api-error.ts';
 import { SecretsService } from '../secrets/secrets.service.ts';
 import { TASK_SHAPE, toTask } from './task-view.ts';
@@ -24,6 +26,7 @@ export class SubmitService {
     private readonly db: Database,
     private readonly builds: BuildsService,
     private readonly devices: DevicesService,
+    private readonly files: FilesService,
     private readonly secrets: SecretsService,
     private readonly dispatcher: Dispatcher,
     private readonly announcer: Announcer,
@@ -68,7 +71,8 @@ export class SubmitService {
     await this.secrets.require(project.id, referencesIn(request.case), variables, ['case']);
     const build =
       request.build_id === undefined ? undefined : await this.builds.find(project.id, request.build_id);
-    const runnable = withLaunch(request.case, build?.app);
+    await this.files.require(project.id, request.case.files, ['case', 'files']);
+    const runnable = withLimits(withLaunch(request.case, build?.app), request.limits);
     const want = await this.devices.resolve(
       project.id,
       overrideSelector(request.case.device, request.device),

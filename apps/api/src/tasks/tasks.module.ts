@@ -3,13 +3,14 @@ import { BuildsModule } from '../builds/builds.module.ts';
 import { DevicesModule } from '../devices/devices.module.ts';
 import { DispatchModule } from '../dispatch/dispatch.module.ts';
 import { EventsModule } from '../events/events.module.ts';
+import { FilesModule } from '../files/files.module.ts';
 import { SecretsModule } from '../secrets/secrets.module.ts';
 import { SubmitService } from './submit.service.ts';
 import { TasksController } from './tasks.controller.ts';
 import { TasksService } from './tasks.service.ts';
 
 @Module({
-  imports: [BuildsModule, DevicesModule, DispatchModule, EventsModule, SecretsModule],
+  imports: [FilesModule, BuildsModule, DevicesModule, DispatchModule, EventsModule, SecretsModule],
   controllers: [TasksController],
   providers: [SubmitService, TasksService],
 })

@@ -1,5 +1,13 @@
-import { type DriverName, Slug, VariableName, type Variables } from '#contracts';
-import { readApk, readFlows } from '#importers';
+import {
+  describeProblem,
+  type DriverName,
+  Limits,
+  problemsOf,
+  Slug,
+  VariableName,
+  type Variables,
+} from '#contracts';
+import { describeFileProblem, readApk, readFlows } from '#importers';
 import { Failure } from '../failure.ts';
 import { connect } from '../farm/connect.ts';
 import { interruption } from '../interrupt.ts';
@@ -12,6 +20,7 @@ interface RunOptions {
   device?: string;
   pool?: string;
   var?: string[];
+  limit?: string[];
   local?: boolean;
   driver?: DriverName;
   evidence?: string;
@@ -30,11 +39,14 @@ export async function run(paths: string[], options: RunOptions): Promise<void> {
     throw new Failure('usage', `"${pool}" cannot be the name of a pool`);
   // Everything that can be wrong with the input is found before any device is touched.
   const variables = variablesOf(options.var ?? []);
+  const limits = options.limit && limitsOf(options.limit);
   const flows = await readFlows(paths);
   const apk = options.apk === undefined ? undefined : { ...(await readApk(options.apk)), path: options.apk };
-  const request: RunRequest = { variables, apk, device, pool };
+  const request: RunRequest = { variables, apk, device, pool, limits };
 
   const progress = json ? undefined : new Progress(flows.length);
+  for (const note of flows.flatMap(({ notes }) => notes))
+    (progress ?? SILENCE).note(describeFileProblem(note));
   const cancel = interruption();
   let results: CaseResult[];
   if (local) {
@@ -57,5 +69,17 @@ function variablesOf(pairs: string[]): Variables {
         throw new Failure('usage', `--var takes NAME=VALUE, not "${pair}"`);
       return [name, pair.slice(name.length + 1)];
     }),
+  );
+}
+
+function limitsOf(pairs: string[]): Limits {
+  const given = pairs
+    .map((pair) => pair.split('=', 2))
+    .map(([name = '', value]) => [name, Number(value || NaN)]);
+  const { data, error } = Limits.safeParse(Object.fromEntries(given));
+  if (data) return data;
+  throw new Failure(
+    'usage',
+    `--limit takes NAME=NUMBER. ${problemsOf(error.issues).map(describeProblem).join('. ')}`,
   );
 }

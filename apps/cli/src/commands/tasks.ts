@@ -1,5 +1,8 @@
+import { existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import type { FarmClient } from '#client';
-import { Id, type Task } from '#contracts';
+import { FileName, Id, type Task } from '#contracts';
 import { Failure } from '../failure.ts';
 import { connect } from '../farm/connect.ts';
 import { stepLine } from '../run/lines.ts';
@@ -61,4 +64,32 @@ export async function cancel(name: string): Promise<void> {
     queued: 'is queued',
   };
   console.log(`Task ${task.number} ${state[task.status]}.`);
+}
+
+/** Saves what the last attempt kept. A file of the user's is never replaced. */
+export async function files(name: string, { out }: { out?: string }): Promise<void> {
+  const client = connect();
+  const trace = await client.trace((await findTask(client, name)).id);
+  const kept = new Map(
+    trace.attempts
+      .at(-1)
+      ?.steps.flatMap((step) => step.files ?? [])
+      .map((file) => [file.name, file]),
+  );
+  if (kept.size === 0) return console.log(`Task ${trace.number} kept no files.`);
+  if (out === undefined)
+    return printTable(
+      ['BYTES', 'SHA-256', 'NAME'],
+      [...kept.values()].map((file) => [file.size, file.sha256, file.name]),
+    );
+
+  const paths = [...kept.values()].map((file) => ({ ...file, path: join(out, FileName.parse(file.name)) }));
+  const taken = paths.find(({ path }) => existsSync(path));
+  if (taken) throw new Failure('usage', `${taken.path} exists. Choose another folder`);
+  for (const { path, sha256 } of paths) {
+    const content = await (await client.downloadFile(sha256)).bytes();
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, content, { flag: 'wx' });
+    console.log(plain(path));
+  }
 }

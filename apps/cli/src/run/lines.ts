@@ -1,4 +1,4 @@
-import { describeDuration, type Receipt, type StepRecord, type Verdict } from '#contracts';
+import { clip, describeDuration, type Receipt, type StepRecord, type Verdict } from '#contracts';
 import { paint, plain, type Style } from '../terminal.ts';
 import type { CaseResult } from './result.ts';
 
@@ -17,14 +17,21 @@ export const VERDICT_STYLES: Record<Verdict, Style> = {
   blocked: 'yellow',
 };
 
-export function stepLine({ index, receipt, summary, duration_ms: ms, notes, teardown }: StepRecord): string {
+const LOG_LINES = 12;
+
+export function stepLine(step: StepRecord): string {
+  const { place, within = [], receipt, summary, duration_ms: ms, notes, teardown, output, files = [] } = step;
   const remarks = [
     receipt === 'not_run' ? 'not run' : describeDuration(ms),
     ...(receipt === 'skipped' ? ['skipped'] : []),
     ...(teardown ? ['teardown'] : []),
+    ...within,
+    ...(step.completed_taps === undefined ? [] : [`${step.completed_taps} tapped`]),
+    ...(output === undefined ? [] : [`"${clip(output, 200)}"`]),
+    ...files.map(({ name, size }) => `${name}, ${size} bytes`),
     ...notes,
   ];
-  return `  ${paint(...RECEIPTS[receipt])} ${String(index + 1).padStart(2)} ${plain(summary)}  ${paint('dim', plain(remarks.join(' · ')))}`;
+  return `  ${paint(...RECEIPTS[receipt])} ${place.padStart(2)} ${plain(clip(summary, 300))}  ${paint('dim', plain(remarks.join(' · ')))}`;
 }
 
 export function resultLines({
@@ -35,13 +42,17 @@ export function resultLines({
   device,
   duration_ms: ms,
   evidence,
+  steps,
 }: CaseResult): string[] {
   const where = device === null ? '' : paint('dim', `  ${describeDuration(ms)} on ${plain(device)}`);
   const head = `${paint(VERDICT_STYLES[verdict], verdict.padEnd(7))} ${plain(name)}${where}`;
-  if (verdict === 'passed') return [head];
+  // A pass that needed a retry, or a stand-in driver, says so.
+  if (verdict === 'passed')
+    return /^\d+ steps? done(?:, \d+ skipped)?$/.test(reason) ? [head] : [head, `        ${plain(reason)}`];
+  const log = steps.flatMap((step) => step.log?.split('\n', LOG_LINES) ?? []);
   return [
     head,
-    ...[reason, `File: ${file}`, ...(evidence ? [`Evidence: ${evidence}`] : [])].map(
+    ...[reason, ...log, `File: ${file}`, ...(evidence ? [`Evidence: ${evidence}`] : [])].map(
       (line) => `        ${plain(line)}`,
     ),
   ];

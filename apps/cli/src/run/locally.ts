@@ -1,20 +1,21 @@
 import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { AdbServer, AndroidDevice, DeviceScanner, userAdbAddress } from '#android';
+import { AdbServer, AndroidDevice, DeviceScanner, runCase, userAdbAddress } from '#android';
 import {
-  ATTEMPT_LIMIT_MS,
   defaultDriver,
   type DriverName,
   type Outcome,
   type StepRecord,
   type Variables,
   withLaunch,
+  withLimits,
 } from '#contracts';
-import { type Control, Engine, Halt, outcomeOf, type StepResult, withTimeLimit } from '#engine';
+import { type Control, Halt, type StepResult } from '#engine';
 import type { Flow } from '#importers';
 import { Failure } from '../failure.ts';
 import { chooseDevice } from './choose-device.ts';
+import { DiskFolder } from './disk-folder.ts';
 import type { Watcher } from './progress.ts';
 import { type CaseResult, requireValues, type RunRequest, variablesFor } from './result.ts';
 
@@ -65,7 +66,8 @@ export async function runLocally(
   } finally {
     await Promise.all([...devices.values()].map((device) => device.close()));
   }
-  if (request.evidence !== undefined) watcher.note(`The evidence is in ${root}`);
+  if (request.evidence !== undefined || results.some(({ steps }) => steps.some(({ files }) => files)))
+    watcher.note(`The evidence is in ${root}`);
   return results;
 }
 
@@ -98,17 +100,15 @@ async function runOne(
   };
   watcher.started(flow, device.facts.serial);
 
-  let outcome: Pick<Outcome, 'verdict' | 'reason'> = await withTimeLimit(
-    outer,
-    ATTEMPT_LIMIT_MS,
-    'A case',
-    async (control) => {
-      await device.prepare(control);
-      if (apk) await device.install({ ...apk, file: () => Promise.resolve(apk.path) }, control);
-      const values = { variables: variablesFor(flow, request), secrets };
-      return new Engine(device).run(withLaunch(flow.case, apk?.app), { control, values, onStep });
-    },
-  ).catch(outcomeOf);
+  const run = {
+    case: withLimits(withLaunch(flow.case, apk?.app), request.limits),
+    values: { variables: variablesFor(flow, request), secrets },
+    folder: new DiskFolder(join(folder, 'files'), flow.files),
+    setUp: async (control: Control) =>
+      apk && device.install({ ...apk, file: () => Promise.resolve(apk.path) }, control),
+    onStep,
+  };
+  let outcome: Pick<Outcome, 'verdict' | 'reason'> = await runCase(device, run, outer);
 
   const unsaved = (await Promise.all(saved)).find(Boolean);
   if (unsaved && outcome.verdict === 'passed') {

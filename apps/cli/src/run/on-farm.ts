@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { openAsBlob } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type FarmClient, FarmError } from '#client';
-import { referencesIn, type TaskRequest } from '#contracts';
+import { type Case, referencesIn, type TaskRequest } from '#contracts';
 import type { Flow } from '#importers';
 import { describeEnrolment } from '../commands/devices.ts';
 import { findDevice } from '../farm/find-device.ts';
@@ -32,6 +32,7 @@ export async function runOnFarm(
   ends: Ends,
 ): Promise<CaseResult[]> {
   const common = await prepare(client, flows, request, watcher);
+  const cases = await withFiles(client, flows);
   const done = new AbortController();
   const signal = AbortSignal.any([done.signal, ...(ends.leave ? [ends.leave] : [])]);
   const tracker = new TaskTracker(client, watcher, flows);
@@ -39,11 +40,11 @@ export async function runOnFarm(
 
   const submitAndWait = async (): Promise<CaseResult[]> => {
     await tracker.listening;
-    for (const flow of flows) {
+    for (const [flow, source] of cases) {
       if (ends.cancel?.aborted) tracker.skip(flow);
       else
         await tracker.add(flow, randomUUID(), (id) =>
-          patiently(() => client.submit({ ...common, request_id: id, case: flow.case })),
+          patiently(() => client.submit({ ...common, request_id: id, case: source })),
         );
     }
     if (ends.cancel) void aborted(ends.cancel).then(() => tracker.cancelAll());
@@ -84,9 +85,23 @@ async function prepare(
   const build = request.apk && (await client.uploadBuild(await openAsBlob(request.apk.path)));
   return {
     variables: request.variables,
+    limits: request.limits,
     device: { id: device?.id, pool: request.pool },
     build_id: build?.id,
   };
+}
+
+/** Each flow's case, once the files that it pushes have been uploaded. */
+async function withFiles(client: FarmClient, flows: Flow[]): Promise<Map<Flow, Case>> {
+  const hashes = new Map<string, string>();
+  for (const path of new Set(flows.flatMap(({ files }) => [...files.values()])))
+    hashes.set(path, (await client.uploadFile(await openAsBlob(path))).sha256);
+  return new Map(
+    flows.map((flow) => {
+      const files = [...flow.files].map(([name, path]): [string, string] => [name, hashes.get(path) ?? '']);
+      return [flow, files.length > 0 ? { ...flow.case, files: Object.fromEntries(files) } : flow.case];
+    }),
+  );
 }
 
 async function retry<Result>(call: () => Promise<Result>, signal: AbortSignal): Promise<Result> {

@@ -45,7 +45,7 @@ export class Progress implements Watcher {
   }
 
   stepped(flow: Flow, record: StepRecord): void {
-    if (this.#running.has(flow)) this.#running.set(flow, `${record.index + 1} ${record.summary}`);
+    if (this.#running.has(flow)) this.#running.set(flow, `${record.place} ${record.summary}`);
     this.#print(this.#total === 1 ? [stepLine(record)] : []);
   }
 

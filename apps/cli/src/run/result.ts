@@ -1,4 +1,11 @@
-import { referencesIn, type StepRecord, unresolved, type Variables, type Verdict } from '#contracts';
+import {
+  type Limits,
+  referencesIn,
+  type StepRecord,
+  unresolved,
+  type Variables,
+  type Verdict,
+} from '#contracts';
 import { type ApkFacts, type Flow, InputError } from '#importers';
 import { EXIT } from '../failure.ts';
 
@@ -7,6 +14,7 @@ export interface RunRequest {
   apk?: ApkFacts & { path: string };
   device?: string;
   pool?: string;
+  limits?: Limits;
 }
 
 /** One case's result, as `--json` prints it. */

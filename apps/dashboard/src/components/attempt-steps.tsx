@@ -2,6 +2,7 @@ import { Grid, Group, Loader, NavLink, Paper, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { describeDuration, type Receipt, type TraceStep } from '#contracts';
 import { StepEvidence } from './step-evidence.tsx';
+import { StepOutput } from './step-output.tsx';
 
 const RECEIPTS: Record<Receipt, { mark: string; colour: string }> = {
   done: { mark: '✓', colour: 'green' },
@@ -16,6 +17,7 @@ export function AttemptSteps({ steps, running }: { steps: TraceStep[]; running: 
   const [chosen, choose] = useState<number>();
   const shown =
     steps.find(({ index }) => index === chosen) ??
+    steps.findLast(({ receipt, teardown }) => receipt === 'failed' && !teardown) ??
     steps.find(({ receipt }) => receipt === 'failed') ??
     steps.findLast(({ tree_url: tree }) => tree !== null);
   if (steps.length === 0 && !running) return <Text c="dimmed">No step ran.</Text>;
@@ -35,11 +37,12 @@ export function AttemptSteps({ steps, running }: { steps: TraceStep[]; running: 
             <Group p="sm" gap="sm">
               <Loader size="xs" />
               <Text size="sm" c="dimmed">
-                {steps.length === 0 ? 'Starting' : `Running step ${steps.length + 1}`}
+                {steps.length === 0 ? 'Starting' : 'Running'}
               </Text>
             </Group>
           )}
         </Paper>
+        {shown && <StepOutput step={shown} />}
       </Grid.Col>
       <Grid.Col span={{ base: 12, sm: 5, md: 4 }}>{shown && <StepEvidence step={shown} />}</Grid.Col>
     </Grid>
@@ -57,7 +60,15 @@ function StepRow({
 }): ReactNode {
   const { mark, colour } = RECEIPTS[step.receipt];
   const receipt = step.receipt.replace('_', ' ');
-  const remarks = [step.teardown && 'Teardown', step.error, ...step.notes].filter(Boolean).join(' · ');
+  const remarks = [
+    step.teardown && 'Teardown',
+    ...(step.within ?? []),
+    step.error,
+    step.completed_taps !== undefined && `${step.completed_taps} tapped`,
+    ...step.notes,
+  ]
+    .filter(Boolean)
+    .join(' · ');
   return (
     <NavLink
       component="button"
@@ -83,7 +94,7 @@ function StepRow({
             {mark}
           </Text>
           <Text size="xs" c="dimmed" miw={18} ta="right">
-            {step.index + 1}
+            {step.place}
           </Text>
         </Group>
       }

@@ -5,7 +5,7 @@ import type { TraceStep } from '#contracts';
 const MARK = 'var(--mantine-color-pink-6)';
 
 export function StepEvidence({ step }: { step: TraceStep }): ReactNode {
-  const moment = `${step.shows === 'before' ? 'Just before the input of' : 'At the end of'} step ${step.index + 1}`;
+  const moment = `${step.shows === 'before' ? 'Just before the input of' : 'At the end of'} step ${step.place}`;
   return (
     <Stack component="figure" m={0} gap="xs" align="center" pos="sticky" top={72}>
       {step.screenshot_url ? (
@@ -18,10 +18,10 @@ export function StepEvidence({ step }: { step: TraceStep }): ReactNode {
           <Box
             component="img"
             src={step.screenshot_url}
-            alt={`Screenshot of step ${step.index + 1}`}
+            alt={`Screenshot of step ${step.place}`}
             display="block"
             maw="100%"
-            mah="calc(100vh - 260px)"
+            mah="calc(100vh - 340px)"
           />
           <Marks step={step} />
         </Box>

@@ -1,18 +1,19 @@
 import { once } from 'node:events';
-import { addAbortSignal, type Duplex } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
+import { addAbortSignal, type Duplex, type Readable } from 'node:stream';
 import type { DeviceClient } from '@devicefarmer/adbkit';
+import { DEFAULT_LIMITS } from '#contracts';
 import { type Control, DeviceFault } from '#engine';
 import { within } from '../deadline.ts';
 import type { ShellLine } from './quote.ts';
 
-export const COMMAND_MS = 10_000;
 /** A service's length travels as four hex digits, and adbkit lets a longer one wrap. */
 const MAX_SERVICE_BYTES = 0xffff;
 const [STDOUT, STDERR, EXIT] = [1, 2, 3];
 
 export interface ShellResult {
+  bytes: Buffer;
   stdout: string;
+  stderr: string;
   /** Both streams. Android's tools do not agree on where errors go. */
   output: string;
   exitCode: number;
@@ -31,6 +32,8 @@ export interface Packet {
 /** The way to one device, through the adb server's socket. It starts no process on the host. */
 export class Link {
   readonly serial: string;
+  /** Those of whoever holds the device. */
+  limits = DEFAULT_LIMITS;
   readonly #device: DeviceClient;
 
   constructor(device: DeviceClient) {
@@ -66,7 +69,7 @@ export class Link {
   }
 
   /** Runs a command that is safe to run again. */
-  shell(line: ShellLine, { signal, ms = COMMAND_MS }: CallOptions = {}): Promise<ShellResult> {
+  shell(line: ShellLine, { signal, ms = this.limits.command_ms }: CallOptions = {}): Promise<ShellResult> {
     const deadline = { ms, signal, what: `"${nameOf(line)}"`, fault: 'unreadable' } as const;
     return within(deadline, async (inner) => this.#collect(await this.openShell(line), inner, 'unreadable'));
   }
@@ -75,7 +78,7 @@ export class Link {
   send(
     line: ShellLine,
     control: Control,
-    { signal, ms = COMMAND_MS }: CallOptions = {},
+    { signal, ms = this.limits.command_ms }: CallOptions = {},
   ): Promise<ShellResult> {
     const deadline = { ms, signal, what: `"${nameOf(line)}"`, fault: 'lost_reply' } as const;
     return within(deadline, async (inner) => {
@@ -91,14 +94,22 @@ export class Link {
     return this.open(`shell,v2,raw:${line}`, permit);
   }
 
-  /** A command's output as bytes. */
-  exec(line: ShellLine, { signal, ms = COMMAND_MS }: CallOptions = {}): Promise<Buffer> {
-    return within({ ms, signal, what: `"${nameOf(line)}"`, fault: 'unreadable' }, async (inner) =>
-      buffer(addAbortSignal(inner, await this.open(`exec:${line}`))),
+  list(
+    folder: string,
+    { signal, ms = this.limits.command_ms }: CallOptions,
+  ): Promise<{ name: string; mode: number; size: number }[]> {
+    return within({ ms, signal, what: 'Listing a folder', fault: 'unreadable' }, () =>
+      this.#device.readdir(folder).catch((error: unknown) => {
+        throw this.#fault('unreachable', error);
+      }),
     );
   }
 
-  push(file: string, to: string, { signal, ms = COMMAND_MS }: CallOptions): Promise<void> {
+  push(
+    file: string | Readable,
+    to: string,
+    { signal, ms = this.limits.command_ms }: CallOptions,
+  ): Promise<void> {
     return within({ ms, signal, what: 'Copying to the device', fault: 'unreachable' }, async (inner) => {
       try {
         const transfer = await this.#device.push(file, to);
@@ -122,8 +133,7 @@ export class Link {
       if (stream === STDOUT) stdout.push(data);
       if (stream === STDERR) stderr.push(data);
       if (stream !== EXIT) continue;
-      const text = Buffer.concat(stdout).toString();
-      return { stdout: text, output: text + Buffer.concat(stderr).toString(), exitCode: data[0] ?? 0 };
+      return resultOf(Buffer.concat(stdout), Buffer.concat(stderr).toString(), data[0] ?? 0);
     }
     // A disconnect looks like a clean end. Only the exit packet says that the command finished.
     throw new DeviceFault(cutOff, `The connection to ${this.serial} closed in the middle of a command`);
@@ -135,6 +145,21 @@ export class Link {
       `adb cannot reach ${this.serial}: ${(error as Error).message.split('\n')[0]}`,
     );
   }
+}
+
+/** Output becomes text only when it is asked for as text, since it may be a large file. */
+function resultOf(bytes: Buffer, stderr: string, exitCode: number): ShellResult {
+  return {
+    bytes,
+    stderr,
+    exitCode,
+    get stdout() {
+      return bytes.toString();
+    },
+    get output() {
+      return bytes.toString() + stderr;
+    },
+  };
 }
 
 /** The packets of shell protocol v2, until the stream ends or breaks. */

@@ -1,17 +1,31 @@
 import type { Key } from '#contracts';
-import { type Control, DeviceFault } from '#engine';
-import type { Element } from '#screen';
-import { COMMAND_MS, type Link } from '../adb/link.ts';
-import { sh } from '../adb/quote.ts';
+import { type Control, DeviceFault, type Edit } from '#engine';
+import type { Link } from '../adb/link.ts';
+import { sh, type ShellLine } from '../adb/quote.ts';
 
-export const KEY_CODES: Record<Key, number> = {
-  back: 4,
+/** A key code, or for what has none, the command that does it. */
+export const KEYS: Record<Key, number | ShellLine> = {
   home: 3,
-  enter: 66,
-  recents: 187,
+  back: 4,
+  up: 19,
+  down: 20,
+  left: 21,
+  right: 22,
+  select: 23,
+  volume_up: 24,
+  volume_down: 25,
   tab: 61,
+  enter: 66,
   delete: 67,
+  escape: 111,
+  recents: 187,
+  // Sleep and Wake up, since Power would do either.
+  lock: 223,
+  unlock: sh`input keyevent 224; wm dismiss-keyguard`,
+  notifications: sh`cmd statusbar expand-notifications`,
+  quicksettings: sh`cmd statusbar expand-settings`,
 };
+const DELETE = 67;
 const MOVE_END = 123;
 /** Each character is two injected events, and each waits for the app. */
 const MS_A_CHARACTER = 50;
@@ -26,7 +40,9 @@ export async function input(
   control: Control,
   extraMs = 0,
 ): Promise<void> {
-  const { output, exitCode } = await link.send(sh`input ${words}`, control, { ms: COMMAND_MS + extraMs });
+  const { output, exitCode } = await link.send(sh`input ${words}`, control, {
+    ms: link.limits.command_ms + extraMs,
+  });
   if (output.includes('INJECT_EVENTS')) throw new DeviceFault('refused', INJECTION_REMEDY);
   // Its output is left out: it can repeat what was typed.
   if (exitCode !== 0 || output.includes('Exception')) {
@@ -34,20 +50,23 @@ export async function input(
   }
 }
 
-/** Replaces a field's value by key presses. */
-export async function retype(link: Link, field: Element, text: string, control: Control): Promise<void> {
-  if (!/^[\x20-\x7E]*$/.test(text)) {
-    throw new DeviceFault(
-      'refused',
-      'Key presses can type only printable ASCII, on one line. Other text needs the server driver, and a field that takes set-text',
-    );
-  }
-  if (field.text !== '') {
-    const deletes = Array.from({ length: field.text.length }, () => KEY_CODES.delete);
-    await input(link, ['keyevent', MOVE_END, ...deletes], control, deletes.length * MS_A_CHARACTER);
-  }
+export function isTypable(text: string): boolean {
+  return /^[\x20-\x7E]*$/.test(text);
+}
+
+/** Puts the caret at the end of the field, and erases back from there. */
+export async function eraseByKeys(link: Link, { field, erase }: Edit, control: Control): Promise<void> {
+  const count = erase === 'all' ? field.text.length : Math.min(erase, field.text.length);
+  if (field.text === '') return;
+  const deletes = Array.from({ length: count }, () => DELETE);
+  await input(link, ['keyevent', MOVE_END, ...deletes], control, count * MS_A_CHARACTER);
+}
+
+/** Edits a field by key presses. Slowly is a command for each character, which no field takes out of order. */
+export async function typeByKeys(link: Link, edit: Edit, control: Control, slowly: boolean): Promise<void> {
+  await eraseByKeys(link, edit, control);
   // The command reads "%s" as a space, and has no escape for it.
-  for (const part of text.split(/(?<=%)(?=s)/).filter(Boolean)) {
+  for (const part of edit.text.split(slowly ? '' : /(?<=%)(?=s)/).filter(Boolean)) {
     await input(link, ['text', part.replaceAll(' ', '%s')], control, part.length * MS_A_CHARACTER);
   }
 }

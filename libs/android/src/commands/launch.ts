@@ -1,33 +1,72 @@
-import type { Start } from '#contracts';
-import { type Control, DeviceFault } from '#engine';
+import type { Step } from '#contracts';
+import { type Control, DeviceFault, isFault, StepFailure } from '#engine';
 import type { Link } from '../adb/link.ts';
 import { sh } from '../adb/quote.ts';
-import { installedPath } from './packages.ts';
+import { requireInstalled } from './packages.ts';
 
 const LAUNCH_MS = 60_000;
 const INTENT = ['-a', 'android.intent.action.MAIN', '-c', 'android.intent.category.LAUNCHER'];
 /** NEW_TASK and RESET_TASK_IF_NEEDED, as a launcher sends them, so that a running app resumes. */
 const LAUNCHER_FLAGS = '0x10200000';
 
-export async function launchApp(link: Link, app: string, start: Start, control: Control): Promise<void> {
+interface Launch {
+  app: string;
+  restart: boolean;
+  extras: Step['extras'];
+}
+
+export async function launchApp(
+  link: Link,
+  { app, restart, extras = {} }: Launch,
+  control: Control,
+): Promise<void> {
   const component = await launcherOf(link, app, control.signal);
-  const options = { signal: control.signal, ms: LAUNCH_MS };
-  if (start === 'clear') {
-    const { output } = await link.send(sh`pm clear ${app}`, control, options).catch(notALaunch);
-    if (!output.includes('Success'))
-      throw new DeviceFault('refused', `The data of ${app} was not cleared: ${output.trim()}`);
-  }
-  const stop = start === 'restart' ? ['-S'] : [];
-  const line = sh`am start -W ${[...stop, '-n', component, ...INTENT, '-f', LAUNCHER_FLAGS]}`;
-  const problem = parseLaunchError((await link.send(line, control, options)).output);
+  const given = Object.entries(extras).flatMap(([name, value]) => [extraFlag(value), name, String(value)]);
+  const words = [...(restart ? ['-S'] : []), '-n', component, ...INTENT, '-f', LAUNCHER_FLAGS, ...given];
+  const problem = await start(link, words, control);
   if (problem) throw new DeviceFault('refused', `${app} did not start: ${problem}`);
 }
 
-/** The app in front would be no proof that its data went. */
-function notALaunch(error: unknown): never {
-  throw error instanceof DeviceFault && error.kind === 'lost_reply'
-    ? new DeviceFault('unreachable', error.message)
-    : error;
+function extraFlag(value: string | number | boolean): string {
+  if (typeof value !== 'number') return typeof value === 'string' ? '--es' : '--ez';
+  if (!Number.isInteger(value)) return '--ef';
+  return Math.abs(value) < 2 ** 31 ? '--ei' : '--el';
+}
+
+export async function openLink(
+  link: Link,
+  url: string,
+  app: string | undefined,
+  control: Control,
+): Promise<void> {
+  const words = ['-a', 'android.intent.action.VIEW', '-d', url, ...(app === undefined ? [] : ['-p', app])];
+  const problem = await start(link, words, control);
+  // A link that the app no longer takes is the app's fault.
+  if (problem?.includes('unable to resolve Intent'))
+    throw new StepFailure(`${app ?? 'No app'} ${app ? 'does not open' : 'opens'} ${url}`);
+  if (problem) throw new DeviceFault('refused', `The link did not open: ${problem}`);
+}
+
+async function start(link: Link, words: string[], control: Control): Promise<string | undefined> {
+  const options = { signal: control.signal, ms: Math.max(LAUNCH_MS, link.limits.command_ms) };
+  return parseLaunchError((await link.send(sh`am start -W ${words}`, control, options)).output);
+}
+
+export async function stopApp(link: Link, app: string, control: Control): Promise<void> {
+  await link.send(sh`am force-stop ${app}`, control).catch(unconfirmed);
+}
+
+export async function clearApp(link: Link, app: string, control: Control): Promise<void> {
+  const options = { signal: control.signal, ms: LAUNCH_MS };
+  const { output } = await link.send(sh`pm clear ${app}`, control, options).catch(unconfirmed);
+  if (output.includes('Success')) return;
+  await requireInstalled(link, app, control.signal);
+  throw new DeviceFault('refused', `The data of ${app} was not cleared: ${output.trim()}`);
+}
+
+/** For an order whose effect the screen would not prove. */
+export function unconfirmed(error: unknown): never {
+  throw isFault(error, 'lost_reply') ? new DeviceFault('unreachable', error.message) : error;
 }
 
 /** `am start` can fail and exit 0. A warning is no failure, and after a time-out the app may yet come. */
@@ -47,10 +86,6 @@ async function launcherOf(link: Link, app: string, signal: AbortSignal): Promise
     const component = own.find((name) => !name.includes('leakcanary')) ?? own[0];
     if (component) return component;
   }
-  throw new DeviceFault(
-    'refused',
-    (await installedPath(link, app, signal))
-      ? `${app} has no launcher activity`
-      : `${app} is not installed on ${link.serial}. Check the name, or install it with --apk`,
-  );
+  await requireInstalled(link, app, signal);
+  throw new DeviceFault('refused', `${app} has no launcher activity`);
 }

@@ -24,15 +24,19 @@ const REMEDIES: Record<string, string> = {
   INSUFFICIENT_STORAGE: 'Free some space on the device',
 };
 
-export async function installedPath(
-  link: Link,
-  app: string,
-  signal: AbortSignal,
-): Promise<string | undefined> {
+async function installedPath(link: Link, app: string, signal: AbortSignal): Promise<string | undefined> {
   const { stdout, output } = await link.shell(sh`pm path ${app}`, { signal });
   if (output.includes("Can't find service"))
     throw new DeviceFault('unreachable', `${link.serial} is still starting`);
   return /^package:(.+?)\r?$/m.exec(stdout)?.[1];
+}
+
+export async function requireInstalled(link: Link, app: string, signal: AbortSignal): Promise<void> {
+  if (await installedPath(link, app, signal)) return;
+  throw new DeviceFault(
+    'refused',
+    `${app} is not installed on ${link.serial}. Check the name, or install it with --apk`,
+  );
 }
 
 /** Whether the device holds these very bytes. Debug builds change without changing their version. */

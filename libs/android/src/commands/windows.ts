@@ -2,18 +2,30 @@ import type { Bounds } from '#contracts';
 import type { Link } from '../adb/link.ts';
 import { sh } from '../adb/quote.ts';
 
-export async function foregroundApp(link: Link, signal: AbortSignal): Promise<string | undefined> {
+export interface Foreground {
+  app: string;
+  /** Its own window has the focus, and no dialog or panel of another's. */
+  focused: boolean;
+}
+
+export async function foreground(link: Link, signal: AbortSignal): Promise<Foreground | undefined> {
   // The whole dump: which of its sections holds the focus has changed between versions.
   return parseForeground((await link.shell(sh`dumpsys window`, { signal })).stdout);
 }
 
 /** The package in front, from `dumpsys window`. */
-export function parseForeground(dump: string): string | undefined {
+export function parseForeground(dump: string): Foreground | undefined {
   const packages = (pattern: RegExp): string[] => [...dump.matchAll(pattern)].map((match) => match[1] ?? '');
   const apps = packages(/mFocusedApp=.*?ActivityRecord\{\S+ u\d+ ([\w.]+)\//g);
   const focus = packages(/mCurrentFocus=Window\{\S+ u\d+ ([\w.]+)\//g);
   // A foldable names one of each for every display.
-  return apps.find((app) => focus.includes(app)) ?? apps[0] ?? focus[0] ?? topActivity(dump);
+  const agreed = apps.find((app) => focus.includes(app));
+  const app = agreed ?? apps[0] ?? focus[0] ?? topActivity(dump);
+  return app === undefined ? undefined : { app, focused: agreed !== undefined };
+}
+
+export async function keyboardWanted(link: Link, signal: AbortSignal): Promise<boolean> {
+  return (await link.shell(sh`dumpsys input_method`, { signal })).stdout.includes('mInputShown=true');
 }
 
 function windowsIn(dump: string): string[] {

@@ -1,7 +1,8 @@
 import type { Duplex } from 'node:stream';
-import type { Screenshot } from '#engine';
+import type { ImageTime, Screenshot } from '#engine';
 import type { Link } from '../adb/link.ts';
 
+export const FRAME_RATE = 15;
 const MJPEG_PORT = 7810;
 /** The server captures only while someone listens, which costs the device, so an unused stream is closed. */
 const IDLE_MS = 30_000;
@@ -19,6 +20,7 @@ export class FrameStream {
   readonly #link: Link;
   readonly #waiters = new Set<Waiter>();
   #socket: Promise<Duplex | undefined> | undefined;
+  #latest: Screenshot | undefined;
   #idle: NodeJS.Timeout | undefined;
 
   constructor(link: Link) {
@@ -40,9 +42,13 @@ export class FrameStream {
     });
   }
 
-  /** The frame after `skip` others, or nothing if the stream does not give it in time. */
-  frame(skip: number): Promise<Screenshot | undefined> {
+  /** Gives nothing if the stream has no frame in time. */
+  frame(when: ImageTime): Promise<Screenshot | undefined> {
     this.wake();
+    const age = Date.now() - (this.#latest?.takenAt.getTime() ?? 0);
+    if (when === 'now' && age < 500 / FRAME_RATE) return Promise.resolve(this.#latest);
+    // Frames carry no time, and the one on its way may have been taken before the call.
+    const skip = when === 'fresh' ? 1 : 0;
     return new Promise((resolve) => {
       const timer = setTimeout(() => waiter.done(undefined), FRAME_MS);
       const waiter: Waiter = {
@@ -79,8 +85,9 @@ export class FrameStream {
   #offer(jpeg: Buffer): void {
     if (jpeg.length < 4 || jpeg.readUInt16BE(0) !== 0xffd8 || jpeg.readUInt16BE(jpeg.length - 2) !== 0xffd9)
       return;
+    this.#latest = { jpeg, takenAt: new Date() };
     for (const waiter of this.#waiters) {
-      if (waiter.skip-- === 0) waiter.done({ jpeg, takenAt: new Date() });
+      if (waiter.skip-- === 0) waiter.done(this.#latest);
     }
   }
 

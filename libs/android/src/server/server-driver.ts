@@ -1,25 +1,27 @@
-import { type Point, SERVER_MIN_API } from '#contracts';
-import { type Control, DeviceFault, type Input, type Screenshot } from '#engine';
+import { SERVER_MIN_API } from '#contracts';
+import { type Control, DeviceFault, type ImageTime, isFault, type Screenshot } from '#engine';
 import type { Screen, ScreenContext } from '#screen';
 import type { Link } from '../adb/link.ts';
 import { sh } from '../adb/quote.ts';
-import { INJECTION_REMEDY, KEY_CODES, retype } from '../commands/input.ts';
+import { INJECTION_REMEDY } from '../commands/input.ts';
 import { screencap } from '../commands/screencap.ts';
-import { type Driver, screenFrom } from '../driver.ts';
+import { type Driver, type DriverTouch, screenFrom } from '../driver.ts';
 import { FrameStream } from './frame-stream.ts';
+import { actionsFor } from './gestures.ts';
 import { installServer, SERVER_APP } from './install-server.ts';
 import { ServerError } from './server-http.ts';
 import { ServerSession } from './server-session.ts';
+import { editField, setSlider } from './values.ts';
 
-const SCROLL_MS = 240;
-/** Android takes a finger that has rested for 40 ms to have stopped, and flings nothing. */
-const REST_BEFORE_LIFT_MS = 100;
 /** How often one holder may have a dead server started again. */
 const RESTARTS = 2;
 const DEAD_SESSION = /invalid session id|UiAutomation not connected/;
 
 /** Drives a device through Appium's UiAutomator2 server, which stays running between holders. */
 export class ServerDriver implements Driver {
+  readonly lacks = {};
+  /** The server would not start, or kept dying, on a device that adb could reach. */
+  gaveUp = false;
   readonly #link: Link;
   readonly #apiLevel: number;
   readonly #frames: FrameStream;
@@ -38,61 +40,77 @@ export class ServerDriver implements Driver {
       throw new DeviceFault('refused', 'The server driver needs Android 8 or later. Use the shell driver');
     }
     this.#control = control;
-    this.#restartsLeft = RESTARTS;
     if (!this.#session?.alive) {
       await installServer(this.#link, control);
-      // The package manager can take a moment to know a new runner, so a first failure gets one more try.
-      this.#session = await ServerSession.start(this.#link, this.#apiLevel, control).catch(() =>
-        ServerSession.start(this.#link, this.#apiLevel, control),
-      );
+      // The package manager can take a moment to know a new runner, so a first start gets its retries too.
+      this.#restartsLeft = RESTARTS + 1;
+      await this.#running();
     }
+    this.#restartsLeft = RESTARTS;
     this.#frames.wake();
   }
 
   async #running(): Promise<ServerSession> {
-    if (this.#session?.alive) return this.#session;
-    if (!this.#control || this.#restartsLeft-- <= 0) {
-      throw new DeviceFault('unreachable', 'The on-device server keeps dying. The shell driver needs none');
+    let why = 'The on-device server keeps dying';
+    while (!this.#session?.alive) {
+      if (!this.#control || this.#restartsLeft-- <= 0) {
+        // This fails if it is the device that has gone.
+        await this.#link.shell(sh`true`);
+        this.gaveUp = true;
+        throw new DeviceFault('unreachable', `${why}. Later attempts on this device use the shell driver`);
+      }
+      try {
+        this.#session = await ServerSession.start(this.#link, this.#apiLevel, this.#control);
+      } catch (error) {
+        if (!(error instanceof DeviceFault)) throw error;
+        why = error.message;
+      }
     }
-    this.#session = await ServerSession.start(this.#link, this.#apiLevel, this.#control);
     return this.#session;
   }
 
   async readScreen(context: ScreenContext, signal: AbortSignal): Promise<Screen> {
-    const session = await this.#running();
-    try {
-      return screenFrom((await session.http.call<string>(`${session.base}/source`, signal)).value, context);
-    } catch (error) {
-      // A closed port may be a dead server or a device that has gone. The restart will tell which.
-      const closed = error instanceof DeviceFault && error.kind === 'unreachable';
-      if (!closed && !(error instanceof ServerError && DEAD_SESSION.test(error.message))) throw error;
-      session.close();
-      throw new DeviceFault('unreadable', error.message);
+    for (;;) {
+      const session = await this.#running();
+      try {
+        return screenFrom((await session.http.call<string>(`${session.base}/source`, signal)).value, context);
+      } catch (error) {
+        // A closed port may be a dead server or a device that has gone. The restart will tell which.
+        const dead =
+          isFault(error, 'unreachable') || (error instanceof ServerError && DEAD_SESSION.test(error.message));
+        if (signal.aborted || (!dead && session.alive)) throw error;
+        session.close();
+      }
     }
   }
 
-  async screenshot(when: 'next' | 'fresh', signal: AbortSignal): Promise<Screenshot> {
-    // Frames carry no time, and the one on its way may have been taken before the call.
-    return (await this.#frames.frame(when === 'fresh' ? 1 : 0)) ?? screencap(this.#link, signal);
+  refresh(): boolean {
+    this.#session?.close();
+    this.#restartsLeft++;
+    return true;
   }
 
-  async send(input: Exclude<Input, { kind: 'launch' }>, control: Control): Promise<void> {
-    const session = await this.#running();
+  async screenshot(when: ImageTime, signal: AbortSignal): Promise<Screenshot> {
+    return (await this.#frames.frame(when)) ?? screencap(this.#link, signal);
+  }
+
+  async send(touch: DriverTouch, control: Control): Promise<void> {
+    const session = this.#session;
+    // A restart takes seconds, after which the screen must be read again.
+    const dead = new DeviceFault('not_sent', 'The on-device server died just before the input');
+    if (!session?.alive) throw dead;
+    if (touch.kind === 'text') return editField(session, this.#link, touch, control).catch(inputFault);
+    if (touch.kind === 'slide') return setSlider(session, touch.slider, touch.value, control);
+
     const send = (path: string, body: object, extraMs?: number): Promise<void> =>
-      session.http.send(session.base + path, body, control, extraMs).catch(inputFault);
-    switch (input.kind) {
-      case 'tap':
-        return send('/appium/gestures/click', { offset: { x: input.point[0], y: input.point[1] } });
-      case 'swipe':
-        return send('/actions', stroke(input.from, input.to, input.ms, 0), input.ms);
-      case 'scroll':
-        return send('/actions', stroke(input.from, input.to, SCROLL_MS, REST_BEFORE_LIFT_MS));
-      case 'key':
-        return send('/appium/device/press_keycode', { keycode: KEY_CODES[input.key] });
-      case 'text':
-        if (await setText(session, input.text, control)) return;
-        return retype(this.#link, input.field, input.text, control);
-    }
+      session.http.send(session.base + path, body, control, extraMs).catch((error: unknown) => {
+        throw isFault(error, 'unreachable') ? dead : inputFault(error);
+      });
+    if (touch.kind === 'tap')
+      return send('/appium/gestures/click', { offset: { x: touch.point[0], y: touch.point[1] } });
+    if (touch.kind === 'key') return send('/appium/device/press_keycode', { keycode: touch.code });
+    const { body, ms } = actionsFor(touch);
+    return send('/actions', body, ms);
   }
 
   async close(): Promise<void> {
@@ -104,43 +122,9 @@ export class ServerDriver implements Driver {
   }
 }
 
-/** Sets the focused field's value in one piece. False if the field was left as it was. */
-async function setText({ http, base }: ServerSession, text: string, control: Control): Promise<boolean> {
-  // The server would take this ending as an order to press Enter.
-  if (text.endsWith(String.raw`\n`)) return false;
-  try {
-    const { value } = await http.call<{ ELEMENT: string }>(`${base}/element/active`, control.signal);
-    await http.send(
-      `${base}/element/${encodeURIComponent(value.ELEMENT)}/value`,
-      { text, replace: true },
-      control,
-    );
-    return true;
-  } catch (error) {
-    if (!(error instanceof ServerError)) throw error;
-    // PIN pads and custom views take key presses only.
-    if (error.code === 'invalid element state') return false;
-    if (error.code === 'no such element' || error.code === 'stale element reference') {
-      throw new DeviceFault('unreachable', 'The field lost the focus just before it was typed in');
-    }
-    throw new DeviceFault('lost_reply', `the on-device server says "${error.code}"`);
-  }
-}
-
 /** A refusal can come after part of a gesture has gone out, so it proves nothing either way. */
 function inputFault(error: unknown): never {
   if (!(error instanceof ServerError)) throw error;
   if (error.message.includes('INJECT_EVENTS')) throw new DeviceFault('refused', INJECTION_REMEDY);
   throw new DeviceFault('lost_reply', error.message);
-}
-
-function stroke([x1, y1]: Point, [x2, y2]: Point, ms: number, restMs: number): object {
-  const actions = [
-    { type: 'pointerMove', duration: 0, x: x1, y: y1 },
-    { type: 'pointerDown' },
-    { type: 'pointerMove', duration: ms, x: x2, y: y2 },
-    ...(restMs > 0 ? [{ type: 'pause', duration: restMs }] : []),
-    { type: 'pointerUp' },
-  ];
-  return { actions: [{ type: 'pointer', id: 'finger', parameters: { pointerType: 'touch' }, actions }] };
 }

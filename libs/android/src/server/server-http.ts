@@ -2,11 +2,10 @@ import { Agent, type IncomingMessage, request } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { type Control, DeviceFault } from '#engine';
-import { COMMAND_MS, type Link } from '../adb/link.ts';
+import type { Link } from '../adb/link.ts';
 import { within } from '../deadline.ts';
 
 const SERVER_PORT = 6790;
-const READ_MS = 60_000;
 
 export interface Reply<Value = unknown> {
   sessionId: string;
@@ -27,8 +26,10 @@ export class ServerError extends DeviceFault {
 export class ServerHttp {
   // One socket, since the server's reads share a cache and must not overlap.
   readonly #agent = new Agent({ keepAlive: true, maxSockets: 1 });
+  readonly #link: Link;
 
   constructor(link: Link) {
+    this.#link = link;
     this.#agent.createConnection = (_options, done) => {
       link.open(`tcp:${SERVER_PORT}`).then(
         (socket) => done?.(null, socket),
@@ -41,7 +42,7 @@ export class ServerHttp {
   /** A request that is safe to make again. */
   call<Value>(path: string, signal: AbortSignal, body?: object): Promise<Reply<Value>> {
     const deadline = {
-      ms: READ_MS,
+      ms: this.#link.limits.observation_ms,
       signal,
       what: 'A read from the on-device server',
       fault: 'unreadable',
@@ -51,7 +52,11 @@ export class ServerHttp {
 
   /** An input. Once sent, it is seen through even if control ends. */
   async send(path: string, body: object, control: Control, extraMs = 0): Promise<void> {
-    const deadline = { ms: COMMAND_MS + extraMs, what: 'The reply', fault: 'lost_reply' } as const;
+    const deadline = {
+      ms: this.#link.limits.command_ms + extraMs,
+      what: 'The reply',
+      fault: 'lost_reply',
+    } as const;
     await within(deadline, (inner) => this.#exchange(path, body, inner, control));
   }
 

@@ -2,6 +2,7 @@ import type { Duplex } from 'node:stream';
 import { type Control, DeviceFault, pause } from '#engine';
 import { type Link, packets } from '../adb/link.ts';
 import { sh } from '../adb/quote.ts';
+import { FRAME_RATE } from './frame-stream.ts';
 import { SERVER_APP, SERVER_TEST_APP } from './install-server.ts';
 import { ServerHttp } from './server-http.ts';
 
@@ -18,6 +19,9 @@ const SETTINGS = {
   shutdownOnPowerDisconnect: false,
   // The default of 70 cuts deep React Native trees without a word.
   snapshotMaxDepth: 500,
+  // Each read clears the accessibility cache first, or Compose can leave the last page in it.
+  deferAccessibilityCacheReset: false,
+  mjpegServerFramerate: FRAME_RATE,
   mjpegServerScreenshotQuality: 70,
   mjpegBilinearFiltering: true,
 };
@@ -61,10 +65,7 @@ export class ServerSession {
     while (!(await this.http.call('/status', signal).catch(() => undefined))) {
       if (!this.alive || performance.now() > deadline) {
         const said = this.#output.trim().split('\n', 3).join(' ') || 'it gave no reason';
-        throw new DeviceFault(
-          'unreachable',
-          `The on-device server did not start: ${said}. The shell driver needs none`,
-        );
+        throw new DeviceFault('unreachable', `The on-device server did not start: ${said}`);
       }
       await pause(50, signal);
     }

@@ -1,19 +1,11 @@
 import type { ActionValues, Bounds, Direction, Point } from '#contracts';
-import {
-  appWindows,
-  centreOf,
-  type Element,
-  heightOf,
-  type Screen,
-  uncoveredPart,
-  widthOf,
-  windowsOver,
-} from '#screen';
-import { StepFailure } from '../outcome.ts';
+import { centreOf, heightOf, widthOf } from '#screen';
 import type { StepRun } from '../step-run.ts';
-import { requireOnScreen } from './tap.ts';
+import { gestureArea, onScreen } from './aim.ts';
 
 const SWIPE_MS = 300;
+/** A stroke stays this share of the display away from its edges, where it would mean Back or Home. */
+const EDGE = 0.1;
 
 export interface Stroke {
   from: Point;
@@ -21,27 +13,32 @@ export interface Stroke {
 }
 
 export async function swipe(run: StepRun, way: ActionValues['swipe']): Promise<void> {
-  const screen = await run.settle();
+  const { screen, area } = await gestureArea(run);
   let stroke: Stroke;
-  if (typeof way === 'string') {
-    const area = touchableArea(screen, appWindows(screen)[0]?.elements[0]);
-    if (!area) throw new StepFailure('The app is covered, so there is nowhere to swipe');
+  if (typeof way !== 'string') {
+    stroke = { from: onScreen(screen, [way[0], way[1]]), to: onScreen(screen, [way[2], way[3]]) };
+  } else if (run.step.in === undefined) {
     stroke = strokeAcross(area, way);
   } else {
-    stroke = { from: [way[0], way[1]], to: [way[2], way[3]] };
-    requireOnScreen(screen, stroke.from);
+    // A row is swiped from its middle and on past its own end.
+    const [x, y] = centreOf(area);
+    const [near, far] = [
+      (size: number): number => Math.round(size * EDGE),
+      (size: number): number => Math.round(size * (1 - EDGE)),
+    ];
+    const ends: Record<Direction, Point> = {
+      up: [x, Math.min(near(screen.height), y >> 1)],
+      down: [x, Math.max(far(screen.height), (y + screen.height) >> 1)],
+      left: [Math.min(near(screen.width), x >> 1), y],
+      right: [Math.max(far(screen.width), (x + screen.width) >> 1), y],
+    };
+    stroke = { from: [x, y], to: ends[way] };
   }
-  run.target = undefined;
-  run.touch = stroke.from;
-  await run.act({ kind: 'swipe', ...stroke, ms: SWIPE_MS });
+  run.found.touch = stroke.from;
+  await run.act({ kind: 'swipe', ...stroke, ms: run.step.swipe_ms ?? SWIPE_MS });
 }
 
-/** The part of a container that is clear of the keyboard and the bars: a stroke over keys would type. */
-export function touchableArea(screen: Screen, container: Element | undefined): Bounds | undefined {
-  return container && uncoveredPart(container, windowsOver(screen, container));
-}
-
-/** Through the middle, and well clear of the edges, where a stroke means Back or Home. */
+/** Through the middle, and well clear of the edges. */
 export function strokeAcross(area: Bounds, direction: Direction): Stroke {
   const [x, y] = centreOf(area);
   const sign = direction === 'up' || direction === 'left' ? -1 : 1;

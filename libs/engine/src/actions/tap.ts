@@ -1,26 +1,31 @@
-import { describeValue, type Point, type TouchTarget } from '#contracts';
-import { aim, holds, sameBounds, type Screen } from '#screen';
-import { StepFailure } from '../outcome.ts';
+import type { TouchTarget } from '#contracts';
+import { pause } from '../pause.ts';
 import type { StepRun } from '../step-run.ts';
+import { touchPoint } from './aim.ts';
+
+/** Android's own threshold is 400 ms, or up to 1.5 s by an accessibility setting. */
+const LONG_PRESS_MS = 800;
 
 export async function tap(run: StepRun, target: TouchTarget): Promise<void> {
-  if (Array.isArray(target)) {
-    requireOnScreen(await run.settle(), target);
-    run.target = undefined;
-    run.touch = target;
-  } else {
-    const { bounds, point } = await run.until({
-      what: `${describeValue(target)} to tap`,
-      look: (screen) => aim(screen, target),
-      agree: (earlier, later) => sameBounds(earlier.bounds, later.bounds),
-    });
-    run.target = bounds;
-    run.touch = point;
+  const { times, delay_ms: delayMs = 0 } = run.step;
+  const { observer } = run.stage;
+  if (times !== undefined) run.found.completed_taps = 0;
+  for (let done = 0; done < (times ?? 1); done++) {
+    if (done > 0) {
+      // The author wants the same target again, so there is no next page to wait for.
+      observer.trustLastInput();
+      await pause(delayMs, run.signal);
+    }
+    await run.act({ kind: 'tap', point: await touchPoint(run, target, 'tap') });
+    if (times !== undefined) run.found.completed_taps = done + 1;
   }
-  await run.act({ kind: 'tap', point: run.touch });
 }
 
-export function requireOnScreen({ width, height }: Screen, point: Point): void {
-  if (holds([0, 0, width, height], point)) return;
-  throw new StepFailure(`${describeValue(point)} is off the screen, which is ${width} by ${height}`);
+export async function doubleTap(run: StepRun, target: TouchTarget): Promise<void> {
+  await run.act({ kind: 'double_tap', point: await touchPoint(run, target, 'tap twice') });
+}
+
+export async function longPress(run: StepRun, target: TouchTarget): Promise<void> {
+  const point = await touchPoint(run, target, 'press');
+  await run.act({ kind: 'long_press', point, ms: run.step.hold_ms ?? LONG_PRESS_MS });
 }

@@ -1,38 +1,66 @@
-import { describeValue, type Target } from '#contracts';
-import { appWindows, describeElement, present, sameBounds, type Screen, sight, type Sighting } from '#screen';
-import type { StepRun } from '../step-run.ts';
+import { type ActionValues, describeDuration, describeValue, type Target } from '#contracts';
+import { sameLook, type Screen, showsOnlyDialog, type Sighting } from '#screen';
+import { isVisible } from '../guards.ts';
+import type { Wait } from '../observer.ts';
+import { StepFailure } from '../outcome.ts';
+import { absence, inPlainView, presence } from '../presence.ts';
+import { DEFAULT_WAIT_MS, REST_MS, type StepRun } from '../step-run.ts';
+import { touchPoint } from './aim.ts';
 
-async function see(run: StepRun, target: Target, inPart: boolean): Promise<void> {
-  const element = await run.until({
-    what: describeValue(target),
-    look: (screen) => sight(screen, target, { inPart, hints: inPart }),
-    agree: (earlier, later) => sameBounds(earlier.bounds, later.bounds),
-    decisive: () => true,
-  });
-  run.target = element.visible;
+export async function see(run: StepRun, target: Target, inPart: boolean): Promise<void> {
+  const { stage } = run;
+  run.found.target = (await run.until(describeValue(target), presence(target, inPart))).visible;
+  stage.inDialog = stage.observer.lastSeen !== undefined && showsOnlyDialog(stage.observer.lastSeen);
 }
 
 export function waitFor(run: StepRun, target: Target): Promise<void> {
   return see(run, target, true);
 }
 
-export function expect(run: StepRun, target: Target): Promise<void> {
-  return see(run, target, false);
+/** A case that ends on a wait rests its verdict on it. */
+function going(run: StepRun, target: Target): Wait<number> {
+  const gone = absence(target, true);
+  return run.setting.last ? inPlainView(run.stage, target, gone) : gone;
 }
 
 export async function waitGone(run: StepRun, target: Target): Promise<void> {
-  await run.until({
-    what: `${describeValue(target)} to go`,
-    look: (screen) => absence(screen, target),
-    // A tree that is still filling in may yet bring it back.
-    agree: (earlier, later) => later <= earlier,
-  });
+  await run.until(`${describeValue(target)} to go`, going(run, target));
 }
 
-/** Gives the size of a tree that lacks the target. */
-function absence(screen: Screen, target: Target): Sighting<number> {
-  const found = present(screen, target, { inPart: true, hints: true })[0];
-  if (found) return { why: () => `${describeElement(found)} is still there` };
-  const size = appWindows(screen).reduce((sum, window) => sum + window.elements.length, 0);
-  return size > 1 ? { value: size } : { why: () => 'the app showed nothing that could be read' };
+export async function wait(run: StepRun, conditions: ActionValues['wait']): Promise<void> {
+  const { for: wanted, gone: unwanted, stable_ms: steadyMs } = conditions;
+  const there = wanted === undefined ? undefined : presence(wanted, true);
+  const gone = unwanted === undefined ? undefined : going(run, unwanted);
+  const look = (screen: Screen): Sighting<Screen> => {
+    const [seen, missed] = [there?.look(screen), gone?.look(screen)];
+    if (seen && 'why' in seen) return seen;
+    return missed && 'why' in missed ? missed : { value: screen };
+  };
+  const agree = (earlier: Screen, later: Screen): boolean => {
+    if (steadyMs !== undefined) return sameLook(earlier, later);
+    const [was, is] = [gone?.look(earlier), gone?.look(later)];
+    return !was || !is || ('value' in was && 'value' in is && is.value <= was.value);
+  };
+  const decisive = (): boolean => !gone && steadyMs === undefined;
+
+  const timeoutMs = run.step.timeout_ms ?? ((there ?? gone) ? DEFAULT_WAIT_MS : REST_MS) + (steadyMs ?? 0);
+  const waited = await run.watch({ look, agree, decisive, steadyMs }, timeoutMs);
+  if ('why' in waited)
+    throw new StepFailure(
+      `Waited ${describeDuration(timeoutMs)} for ${describeValue(conditions)}, but ${waited.why()}`,
+    );
+  if (!waited.settled) run.notes.add('The screen never came to rest');
+}
+
+export function waitIdle(run: StepRun, ms: number): Promise<void> {
+  return wait(run, { stable_ms: ms });
+}
+
+export async function ensureVisible(
+  run: StepRun,
+  { target, opener }: ActionValues['ensure_visible'],
+): Promise<void> {
+  if (await isVisible(run, target)) return void run.notes.add('It was open already');
+  await run.send({ kind: 'tap', point: await touchPoint(run, opener, 'tap') });
+  await see(run, target, true);
 }

@@ -1,0 +1,6 @@
+import { flowSchema } from '#contracts';
+import { printJson } from '../terminal.ts';
+
+export async function schema(): Promise<void> {
+  printJson(flowSchema());
+}

@@ -1,0 +1,40 @@
+import { createHash } from 'node:crypto';
+import type { Transport } from '#client';
+import { FILE_TYPE, type KeptFile, type StoredFile, type TaskFiles } from '#contracts';
+import type { TaskFolder } from '#engine';
+
+/** A holder's folder, in the farm's blob store. Nothing of it touches the host's disk. */
+export class FarmFolder implements TaskFolder {
+  readonly #http: Transport;
+  readonly #path: string;
+  readonly #hashes = new Map<string, string>();
+
+  constructor(http: Transport, leaseId: string) {
+    this.#http = http;
+    this.#path = `/agent/leases/${encodeURIComponent(leaseId)}/files`;
+  }
+
+  add(files: TaskFiles = {}): this {
+    for (const [name, sha256] of Object.entries(files)) this.#hashes.set(name, sha256);
+    return this;
+  }
+
+  has(name: string): boolean {
+    return this.#hashes.has(name);
+  }
+
+  async read(name: string, signal: AbortSignal): Promise<Uint8Array> {
+    const sha256 = this.#hashes.get(name);
+    const response = await this.#http.send('GET', `${this.#path}/${sha256}`, { signal });
+    const content = new Uint8Array(await response.arrayBuffer());
+    if (createHash('sha256').update(content).digest('hex') === sha256) return content;
+    throw new Error(`${name} was damaged on its way to the host`);
+  }
+
+  async write({ name, sha256 }: KeptFile, content: Uint8Array, signal: AbortSignal): Promise<void> {
+    const file = new Blob([content], { type: FILE_TYPE });
+    const stored = await this.#http.json<StoredFile>('POST', this.#path, { file, signal });
+    if (stored.sha256 !== sha256) throw new Error(`${name} was damaged on its way to the farm`);
+    this.#hashes.set(name, sha256);
+  }
+}

@@ -1,0 +1,77 @@
+import type { Duplex } from 'node:stream';
+import { StringDecoder } from 'node:string_decoder';
+import type { Crash } from '#engine';
+import { type Link, packets } from './adb/link.ts';
+import { sh } from './adb/quote.ts';
+
+const ENTRY = /^[\d-]+ [\d:.]+ +\d+ +\d+ [A-Z] (\S+?) *: (.*)$/;
+/** After two numbers come the process, its flags, and the exception or the reason. */
+const EVENT = /^\[\d+,\d+,([\w.]+)[^,]*,-?\d+,(.*?)\]?$/;
+const TRACE_TAGS = new Set(['AndroidRuntime', 'DEBUG', 'libc']);
+const TRACE_START = /^(?:FATAL EXCEPTION|Fatal signal)/;
+const TRACE_LINES = 150;
+
+/** Finds crashes and ANRs in the lines of `logcat -b events,crash -v threadtime`. */
+export class CrashParser {
+  #trace: string[] = [];
+
+  read(line: string): Crash | undefined {
+    const [, tag = '', message = ''] = ENTRY.exec(line.trimEnd()) ?? [];
+    if (TRACE_TAGS.has(tag)) {
+      if (TRACE_START.test(message)) this.#trace = [];
+      if (this.#trace.length < TRACE_LINES) this.#trace.push(line);
+    }
+    const [, app, detail = ''] = (tag === 'am_crash' || tag === 'am_anr' ? EVENT.exec(message) : null) ?? [];
+    if (app === undefined) return undefined;
+    if (tag === 'am_anr') return { kind: 'anr', app, cause: detail, log: line };
+
+    // The stack comes first, from the dying process, and the event after it, from the system.
+    const trace = this.#trace.some((traced) => traced.includes(app)) ? this.#trace.splice(0) : [];
+    // The exception and its message, without the file, the line and the flag that follow them.
+    const cause = detail.replace(/,[^,]*,-?\d+(?:,[01])?$/, '').replace(',', ': ');
+    return { kind: 'crash', app, cause, log: [...trace, line].join('\n') };
+  }
+}
+
+/** One logcat stream for each device, kept open between holders. */
+export class CrashLog {
+  readonly #link: Link;
+  readonly #listeners = new Set<(crash: Crash) => void>();
+  #stream: Duplex | undefined;
+
+  constructor(link: Link) {
+    this.#link = link;
+  }
+
+  async start(): Promise<void> {
+    if (this.#stream) return;
+    this.#stream = await this.#link.openShell(sh`logcat -b events,crash -v threadtime -T 1`);
+    void this.#read(this.#stream);
+  }
+
+  watch(listener: (crash: Crash) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  async #read(stream: Duplex): Promise<void> {
+    const [parser, decoder] = [new CrashParser(), new StringDecoder()];
+    let [rest, replayed] = ['', false];
+    for await (const { data } of packets(stream)) {
+      const lines = (rest + decoder.write(data)).split('\n');
+      rest = lines.pop() ?? '';
+      for (const line of lines) {
+        // The first entry is an old one, which `-T 1` replays.
+        const crash = replayed ? parser.read(line) : undefined;
+        replayed ||= ENTRY.test(line.trimEnd());
+        if (crash) for (const listener of this.#listeners) listener(crash);
+      }
+    }
+    if (this.#stream === stream) this.#stream = undefined;
+  }
+
+  close(): void {
+    this.#stream?.destroy();
+    this.#stream = undefined;
+  }
+}

@@ -1,0 +1,63 @@
+import { type ActionValues, describeValue, type Target } from '#contracts';
+import { present, sameWords, type Screen, type Sighting } from '#screen';
+import { StepFailure } from '../outcome.ts';
+import { absence, inPlainView, sizeOf } from '../presence.ts';
+import type { StepRun } from '../step-run.ts';
+import { see } from './waits.ts';
+
+export function expect(run: StepRun, target: Target): Promise<void> {
+  if (typeof target !== 'string' && typeof target.value === 'number') run.need('slider values');
+  return see(run, target, false);
+}
+
+export async function expectGone(run: StepRun, target: Target): Promise<void> {
+  // Or it would pass on a driver that could never have seen it.
+  if (typeof target !== 'string' && typeof target.value === 'number') run.need('slider values');
+  await run.until(
+    `${describeValue(target)} to be absent`,
+    inPlainView(run.stage, target, absence(target, false)),
+  );
+}
+
+export async function expectCount(
+  run: StepRun,
+  { of: target, ...wanted }: ActionValues['expect_count'],
+): Promise<void> {
+  const { is, at_least: least = is ?? 0, at_most: most = is ?? Infinity } = wanted;
+  const look = (screen: Screen): Sighting<[count: number, size: number]> => {
+    const count = present(screen, target, {}).length;
+    const size = sizeOf(screen);
+    if (count < least || count > most || (is !== undefined && count !== is))
+      return { why: () => `there ${count === 1 ? 'is' : 'are'} ${count}` };
+    return 'why' in size ? size : { value: [count, size.value] };
+  };
+  const agree = (earlier: [number, number], later: [number, number]): boolean =>
+    earlier[0] === later[0] && later[1] <= earlier[1];
+  const what = `a count of ${describeValue(wanted)} of ${describeValue(target)}`;
+  const [count] = await run.until(
+    what,
+    least > 0 ? { look, agree } : inPlainView(run.stage, target, { look, agree }),
+  );
+  run.found.output = String(count);
+}
+
+export async function expectToast(run: StepRun, words: string): Promise<void> {
+  run.need('toasts');
+  const { fresh } = run.stage.observer.toasts;
+  const look = (screen: Screen): Sighting<true> => {
+    if ([...fresh].some((toast) => sameWords(toast, words))) return { value: true };
+    if (screen.toasts.some((toast) => sameWords(toast, words)))
+      return { why: () => 'the one in view is from before the last input' };
+    return { why: () => (fresh.size > 0 ? `the toast said ${describeValue([...fresh])}` : 'no toast came') };
+  };
+  await run.until(`the toast "${words}"`, {
+    look,
+    agree: () => true,
+    decisive: () => true,
+    mayHaveHeld: true,
+  });
+}
+
+export async function expectEqual(_run: StepRun, [left, right]: ActionValues['expect_equal']): Promise<void> {
+  if (left !== right) throw new StepFailure(`"${left}" is not "${right}"`);
+}

@@ -1,0 +1,24 @@
+import { changeBetween, focusMoved, sameLayout, type Screen, showsKeyboard } from '#screen';
+import type { Input } from './device.ts';
+
+const MOVES = new Set<Input['kind']>(['swipe', 'scroll', 'drag', 'gesture', 'orientation']);
+
+/**
+ * Whether the screen shows that an input has played out. Saying no costs at most a second, and saying yes
+ * too soon sends the next input to the old page. `again` is for an input at the very place of the last.
+ */
+export function showsEffect(input: Input, before: Screen, after: Screen, again = false): boolean {
+  const { added, removed } = changeBetween(before, after);
+  // A new spinner says that the answer is still to come.
+  if (added.some(({ className }) => className.endsWith('ProgressBar'))) return false;
+  if (added.length > 0 && removed > 0) return true;
+  if (MOVES.has(input.kind) && !sameLayout(before, after)) return true;
+
+  // A keyboard that opens or closes hides or reveals things, and must not pass for the next page.
+  const keyboardMoved = showsKeyboard(before) !== showsKeyboard(after);
+  if (keyboardMoved && input.kind === 'key' && input.key === 'back') return true;
+  if (!keyboardMoved && removed > 0) return true;
+  if (again) return false;
+  const newToast = after.toasts.some((toast) => !before.toasts.includes(toast));
+  return newToast || focusMoved(before, after) || (!keyboardMoved && added.length > 0);
+}

@@ -1,0 +1,170 @@
+import { describeValue, type Interruption, type Step, stepsIn } from '#contracts';
+import type { Screen } from '#screen';
+import type { Control } from './device.ts';
+import { isVisible, reasonToSkip } from './guards.ts';
+import { asserts, type Journal, type Stop, type Whereabouts } from './journal.ts';
+import { Halt, outcomeOf, StepFailure } from './outcome.ts';
+import { presence } from './presence.ts';
+import { recorded, runStep } from './run-step.ts';
+import type { Scope } from './scope.ts';
+import type { Stage } from './stage.ts';
+import { StepRun } from './step-run.ts';
+
+const MAX_RECORDS = 10_000;
+/** How often interruptions are dealt with during one step. Permission dialogs come several in a row. */
+const MAX_INTERRUPTIONS = 10;
+
+/** What a list of steps inherits from the blocks around it. */
+export interface Frame extends Whereabouts {
+  control: Control;
+  scope: Scope;
+  interruptions: Interruption[];
+  /** Its last step is the case's last. */
+  last: boolean;
+}
+
+/** Runs steps, blocks and interruptions, and gives every step a record, run or not. */
+export class ScriptRun {
+  readonly #stage: Stage;
+  readonly #journal: Journal;
+
+  constructor(stage: Stage, journal: Journal) {
+    this.#stage = stage;
+    this.#journal = journal;
+  }
+
+  /** `first` is the number of the first step. */
+  async list(steps: Step[], frame: Frame, first = 1): Promise<Stop | undefined> {
+    let stop: Stop | undefined;
+    for (const [at, step] of steps.entries()) {
+      const place = `${frame.place}${frame.place && '.'}${first + at}`;
+      const own = { ...frame, place, last: frame.last && at === steps.length - 1 };
+      if (frame.control.signal.aborted) stop ??= { error: frame.control.signal.reason };
+      if (this.#journal.records.length >= MAX_RECORDS)
+        stop ??= { error: new Halt('blocked', 'A run can have at most 10,000 steps, counting every round') };
+      if (stop) this.#journal.addUnrun(step, own);
+      else stop = await (step.steps ? this.#block(step, own) : this.#step(step, own));
+    }
+    return stop;
+  }
+
+  async #step(step: Step, frame: Frame): Promise<Stop | undefined> {
+    const end = await runStep(this.#begin(step, frame));
+    const record = this.#journal.add(step, frame, end);
+    return end.error === undefined ? undefined : { error: end.error, record };
+  }
+
+  #begin(step: Step, frame: Frame): StepRun {
+    let count = 0;
+    const interrupt = (screen: Screen): Promise<boolean> => this.#interrupt(screen, frame, () => ++count);
+    return new StepRun(
+      this.#stage,
+      { ...frame, interrupt: frame.interruptions.length > 0 ? interrupt : undefined },
+      step,
+    );
+  }
+
+  /** Asks one of a block's conditions. It gets a record only if it ends the block, by its answer or by a fault. */
+  async #gate(
+    step: Step,
+    frame: Frame,
+    ask: (run: StepRun) => Promise<string | undefined>,
+    receipt: 'skipped' | 'done' = 'skipped',
+  ): Promise<{ stop?: Stop } | undefined> {
+    const run = this.#begin({ ...step, optional: false }, frame);
+    const answer = ask(run);
+    if ((await answer.catch(() => '')) === undefined) return undefined;
+    const end = await recorded(run, () => answer);
+    if (end.error === undefined) end.report.receipt = receipt;
+    const record = this.#journal.add(step, frame, end);
+    return { stop: end.error === undefined ? undefined : { error: end.error, record } };
+  }
+
+  async #block(step: Step, outer: Frame): Promise<Stop | undefined> {
+    let scope = outer.scope;
+    const shut = await this.#gate(step, outer, async (run) => {
+      const skip = await reasonToSkip(run);
+      if (skip === undefined) scope = scope.with(scope.fill(step.with));
+      return skip;
+    });
+    if (shut) return shut.stop;
+
+    const label = step.name ?? step.run;
+    const frame: Frame = {
+      ...outer,
+      scope,
+      within: label === undefined ? outer.within : [...outer.within, label],
+      interruptions: [...(step.interruptions ?? []), ...outer.interruptions],
+    };
+    let stop = await this.#rounds(step, frame);
+    for (let retry = 1; retry <= (step.retry ?? 0) && this.#mayPassOver(stop); retry++) {
+      this.#journal.retried();
+      stop = await this.#rounds(step, { ...frame, within: [...frame.within, `retry ${retry}`] });
+    }
+    if (step.optional && stop?.record && this.#mayPassOver(stop)) {
+      if ([...stepsIn({ steps: step.steps })].some((inner) => asserts(inner.step)))
+        this.#journal.letOff(stop.record);
+      stop = undefined;
+    }
+    const tidied = await this.list(step.teardown ?? [], frame, (step.steps?.length ?? 0) + 1);
+    return stop ?? tidied;
+  }
+
+  /** Only the app's own miss. After a lost reply, running steps again could send that input twice. */
+  #mayPassOver(stop: Stop | undefined): boolean {
+    return stop?.error instanceof StepFailure && !this.#journal.inDoubt;
+  }
+
+  async #rounds(step: Step, frame: Frame): Promise<Stop | undefined> {
+    const { steps = [], repeat, while: during, until } = step;
+    if (repeat === undefined) return this.list(steps, frame);
+    for (let round = 1; ; round++) {
+      const rounds = `${round - 1} ${round === 2 ? 'round' : 'rounds'}`;
+      const ask = async (run: StepRun): Promise<string | undefined> => {
+        if (during !== undefined && !(await isVisible(run, frame.scope.fill(during))))
+          return `After ${rounds}, ${describeValue(during)} is not on the screen`;
+        if (until !== undefined && (await isVisible(run, frame.scope.fill(until))))
+          return `After ${rounds}, ${describeValue(until)} is on the screen`;
+        return round > repeat ? `It ended at its limit of ${rounds}, not by its condition` : undefined;
+      };
+      if ((during ?? until) === undefined) {
+        if (round > repeat) return undefined;
+      } else {
+        const ended = await this.#gate(step, frame, ask, round === 1 ? 'skipped' : 'done');
+        if (ended) return ended.stop;
+      }
+      const last = frame.last && round === repeat && (during ?? until) === undefined;
+      const stop = await this.list(steps, { ...frame, last, within: [...frame.within, `round ${round}`] });
+      if (stop) return stop;
+    }
+  }
+
+  async #interrupt(screen: Screen, frame: Frame, count: () => number): Promise<boolean> {
+    const handler = frame.interruptions.find(
+      ({ when }) => 'value' in presence(frame.scope.fill(when), true).look(screen),
+    );
+    if (!handler) return false;
+    const label = `interruption ${describeValue(handler.when)}`;
+    if (count() > MAX_INTERRUPTIONS)
+      throw new Halt(
+        'failed',
+        `The ${label} was still there after it was dealt with ${MAX_INTERRUPTIONS} times`,
+      );
+
+    const { observer } = this.#stage;
+    const [pending, toasts] = [observer.lastInput, [...observer.toasts.fresh]];
+    const inner: Frame = { ...frame, within: [...frame.within, label], interruptions: [], last: false };
+    const stop = await this.list(handler.steps, inner);
+    if (stop) {
+      const { verdict, reason } = outcomeOf(stop.error);
+      throw verdict === 'failed'
+        ? new Halt('failed', `The ${label} could not be dealt with. ${reason}`)
+        : stop.error;
+    }
+    await this.#begin({}, inner).letLastInputFinish();
+    // The page that comes back may still be the one that the interrupted input is about to replace.
+    if (pending) observer.lastInput = { ...pending, at: performance.now() };
+    for (const toast of toasts) observer.toasts.fresh.add(toast);
+    return true;
+  }
+}

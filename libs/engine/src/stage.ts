@@ -1,0 +1,31 @@
+import type { KeptFile, Start } from '#contracts';
+import type { Device } from './device.ts';
+import type { Observer } from './observer.ts';
+import type { Redactor } from './redactor.ts';
+
+/** The files that a task brought and has made. Names are checked before they come here. */
+export interface TaskFolder {
+  has(name: string): boolean;
+  read(name: string, signal: AbortSignal): Promise<Uint8Array>;
+  /** Returns once the file is stored. */
+  write(file: KeptFile, content: Uint8Array, signal: AbortSignal): Promise<void>;
+}
+
+/** What lasts from one step to the next. */
+export interface Stage {
+  device: Device;
+  observer: Observer;
+  redactor: Redactor;
+  folder: TaskFolder;
+  screenshots: boolean;
+  /** What the next launch does. */
+  start: Start;
+  /** The case's app, or else the first one launched. */
+  app: string | undefined;
+  /** The apps whose crash fails the run. */
+  watched: Set<string>;
+  /** A step has found something in the dialog that is showing, so the case knows of it. */
+  inDialog: boolean;
+  /** A step has turned the screen off, so there is nothing to read. */
+  asleep: boolean;
+}
