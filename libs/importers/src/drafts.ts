@@ -2,6 +2,8 @@ import { realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { Draft } from './draft.ts';
 import { problemsIn } from './input-error.ts';
+import { draftMaestroFlow, isMaestroFlow } from './maestro/flow.ts';
+import { isWorkspaceConfig, NOT_A_FLOW, type Workspace, workspaceOf } from './maestro/workspace.ts';
 import { draftTapfarmFlow } from './tapfarm-flow.ts';
 import { readYaml } from './yaml-file.ts';
 
@@ -13,6 +15,8 @@ export async function identityOf(file: string): Promise<string> {
 
 /** Reads each flow file once. Await one before asking for the next. */
 export class Drafts {
+  /** The files that turned out to be Maestro's workspace configurations. */
+  readonly workspaces = new Map<Draft, Workspace>();
   readonly #read = new Map<string, Draft>();
   /** The chain of calls that is being followed. */
   readonly #reading = new Map<string, Draft>();
@@ -24,7 +28,10 @@ export class Drafts {
     const draft = new Draft(file, (sub) => this.#subFlow(sub));
     this.#reading.set(identity, draft);
     try {
-      await draftTapfarmFlow(draft, await readYaml(file));
+      const documents = await readYaml(file);
+      if (isMaestroFlow(documents)) await draftMaestroFlow(draft, documents);
+      else if (isWorkspaceConfig(file, documents)) this.workspaces.set(draft, workspaceOf(draft, documents));
+      else await draftTapfarmFlow(draft, documents);
     } catch (error) {
       draft.problems.push(...problemsIn(error, file));
     }
@@ -41,6 +48,8 @@ export class Drafts {
       return `A flow cannot call itself: ${circle.join(' → ')}`;
     }
     const facts = await stat(file).catch(() => undefined);
-    return facts?.isFile() ? this.of(file) : `There is no file ${file}`;
+    if (!facts?.isFile()) return `There is no file ${file}`;
+    const draft = await this.of(file);
+    return this.workspaces.has(draft) ? `${file} is ${NOT_A_FLOW}` : draft;
   }
 }

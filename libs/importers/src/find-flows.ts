@@ -1,11 +1,10 @@
-import { readdir, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { stat } from 'node:fs/promises';
 import type { Draft } from './draft.ts';
-import { Drafts, identityOf } from './drafts.ts';
+import { Drafts } from './drafts.ts';
 import { type Flow, flowOf } from './flow.ts';
+import { readFolder } from './folder.ts';
 import { distinct, type FileProblem, InputError, problemsIn } from './input-error.ts';
-
-const FLOW_NAME = /\.(?:ya?ml|json)$/i;
+import { NOT_A_FLOW } from './maestro/workspace.ts';
 
 export interface Survey {
   /** Those with no problem. */
@@ -25,58 +24,37 @@ export async function readFlows(paths: string[]): Promise<Flow[]> {
 export async function surveyFlows(paths: string[]): Promise<Survey> {
   const drafts = new Drafts();
   const cases = new Set<Draft>();
+  const configs: Draft[] = [];
+  const named: FileProblem[] = [];
   const problems: FileProblem[][] = [];
   for (const path of paths) {
     try {
-      const isFolder = (await stat(path)).isDirectory();
-      for (const draft of isFolder ? await casesIn(path, drafts) : [await drafts.of(path)]) cases.add(draft);
+      if ((await stat(path)).isDirectory()) {
+        const folder = await readFolder(path, drafts);
+        for (const draft of folder.cases) cases.add(draft);
+        configs.push(...folder.configs);
+        continue;
+      }
+      const draft = await drafts.of(path);
+      if (!drafts.workspaces.has(draft)) cases.add(draft);
+      else named.push({ file: path, message: `This is ${NOT_A_FLOW}. It counts when its folder is named` });
     } catch (error) {
       problems.push(problemsIn(error, path));
     }
   }
+  // A shell's `*.yaml` brings the configuration along, which is a mistake only when it comes alone.
+  if (cases.size === 0) problems.push(named);
+  problems.push(...configs.map((config) => config.problems));
+  const general = [...configs.flatMap(({ notes }) => notes), ...(cases.size > 0 ? named : [])];
+
   const flows: Flow[] = [];
   for (const draft of cases) {
     const made = await flowOf(draft);
-    if (made.flow) flows.push(made.flow);
+    // Those who only run flows hear of the configurations through the first.
+    if (made.flow)
+      flows.push(flows.length > 0 ? made.flow : { ...made.flow, notes: [...general, ...made.flow.notes] });
     problems.push(made.problems);
   }
-  return { flows, problems: distinct(problems.flat()), notes: distinct(flows.flatMap(({ notes }) => notes)) };
-}
-
-/** A folder's flows, without the files that they call or push. */
-async function casesIn(folder: string, drafts: Drafts): Promise<Draft[]> {
-  const found: Draft[] = [];
-  for (const file of await filesUnder(folder)) found.push(await drafts.of(file));
-  if (found.length === 0)
-    throw new InputError([{ file: folder, message: 'It holds no .yaml, .yml or .json file' }]);
-  const byIdentity = new Map<string, Draft>();
-  for (const draft of found.flatMap((each) => each.family()))
-    byIdentity.set(await identityOf(draft.file), draft);
-  const uses = new Map<Draft, Draft[]>();
-  for (const draft of byIdentity.values()) {
-    const identities = await Promise.all([...draft.uses].map(identityOf));
-    uses.set(
-      draft,
-      identities.flatMap((identity) => byIdentity.get(identity) ?? []),
-    );
-  }
-  const used = new Set([...uses.values()].flat());
-  const reached = new Set(found.filter((draft) => !used.has(draft)));
-  for (const draft of reached) for (const other of uses.get(draft) ?? []) reached.add(other);
-  // Flows that only call each other stay, or their problem would vanish with them.
-  return found.filter((draft) => !used.has(draft) || !reached.has(draft));
-}
-
-async function filesUnder(folder: string): Promise<string[]> {
-  const entries = (await readdir(folder, { withFileTypes: true }))
-    .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
-    .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
-  const found = await Promise.all(
-    entries.map(async (entry) => {
-      const path = join(folder, entry.name);
-      if (entry.isDirectory()) return filesUnder(path);
-      return FLOW_NAME.test(entry.name) ? [path] : [];
-    }),
-  );
-  return found.flat();
+  const notes = [...general, ...flows.flatMap((flow) => flow.notes)];
+  return { flows, problems: distinct(problems.flat()), notes: distinct(notes) };
 }

@@ -13,7 +13,7 @@ describe('a flow file', () => {
       file('a/login.yaml', 'steps:\n  - tap: 登录\n    key: enter\n'),
       file('b/login.json', '{\n\t"steps": [{ "tap": "登录", "key": "enter" }]\n}'),
       file('c/login.YML', '\uFEFF---\r\nsteps:\r\n\r\n  - tap: 登录\r\n    key: Enter\r\n---\r\n'),
-      file('d/login.yaml', '- { tap: 登录, key: ENTER }'),
+      file('d/login.yaml', '# pasted\r- { tap: 登录, key: ENTER }\r'),
     ]);
     expect((await readFlows(paths)).map((flow) => flow.case)).toEqual([
       expected,
@@ -75,9 +75,17 @@ describe('a flow file', () => {
     ['steps: []', 'f.yaml:1:1: steps: Give at least one step'],
     ['files: {}\nsteps: [{ tap: A }]', 'f.yaml:1:1: files: Unknown key "files"'],
     ['&all [{ steps: *all }]', 'f.yaml:1:6: It can be nested at most 100 levels deep'],
+    ['```yaml\nsteps:\n  - tap: A\n```', 'f.yaml:1:1: Remove the ``` lines'],
+    ['name:\u00a0A\nsteps:\n  - tap: A', 'f.yaml:1:1: This line has a no-break or wide space'],
     ['# nothing\n', 'f.yaml: It is empty'],
   ])('%j is refused with its place', async (source, message) => {
     await expect(readFlows([await file('f.yaml', source)])).rejects.toThrow(message);
+  });
+
+  test("does not take JSON's null for a word", async () => {
+    expect((await survey({ 'f.json': '[{"input": null}]' })).problems).toEqual([
+      'f.json:1:3: steps[0].input: Expected string, received null',
+    ]);
   });
 
   test('is refused when it is too large, too deep, or not UTF-8', async () => {

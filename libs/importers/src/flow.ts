@@ -1,6 +1,7 @@
 import { Case, type Problem, problemsOf } from '#contracts';
 import type { Draft } from './draft.ts';
 import { describeFileProblem, distinct, type FileProblem } from './input-error.ts';
+import { builtInVariables } from './maestro/variables.ts';
 import { locateIn } from './origins.ts';
 import { pushedFiles } from './pushed-files.ts';
 
@@ -23,7 +24,10 @@ export async function flowOf(draft: Draft): Promise<{ flow?: Flow; problems: Fil
     return { problems: [...blockedCalls(draft), ...family.flatMap(({ problems }) => problems)] };
 
   const locate = (problem: Problem): FileProblem => locateIn(written, problem);
-  const { data, error } = Case.safeParse(written);
+  const variables = { ...builtInVariables(written, draft.file), ...written.variables };
+  const { data, error } = Case.safeParse(
+    Object.keys(variables).length > 0 ? { ...written, variables } : written,
+  );
   if (error) return { problems: problemsOf(error.issues).map(locate) };
   const { files, problems } = await pushedFiles(data, locate);
   if (problems.length > 0) return { problems };

@@ -2,3 +2,5 @@ export { type ApkFacts, readApk } from './apk.ts';
 export { readFlows, type Survey, surveyFlows } from './find-flows.ts';
 export type { Flow } from './flow.ts';
 export { describeFileProblem, type FileProblem, InputError } from './input-error.ts';
+export { isWithin } from './pushed-files.ts';
+export { writeFlow } from './write-flow.ts';

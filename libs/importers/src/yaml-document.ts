@@ -51,8 +51,8 @@ export class YamlDocument {
 
   /** Where a path's key is written, or some words of its value. A path that is not there has its parent's place. */
   place(path: Path, words?: string): Place {
-    const { node, offset } = this.#find(path);
-    const [start = 0, end = 0] = node?.range ?? [];
+    const { nearest, offset } = this.#find(path);
+    const [start = 0, end = 0] = nearest?.range ?? [];
     const within = words === undefined ? -1 : this.#source.slice(start, end).indexOf(words);
     return this.#placeAt(within < 0 ? offset : start + within);
   }
@@ -67,7 +67,9 @@ export class YamlDocument {
     };
     const typed = (path: Path): string | undefined => {
       const { node } = this.#find([...base, ...path]);
-      return isScalar(node) && typeof node.value !== 'string' && node.source ? node.source : undefined;
+      if (!isScalar(node) || typeof node.value === 'string' || !node.source) return undefined;
+      // JSON quotes all its text, so its null is never the word.
+      return node.value === null && /\.json$/i.test(this.#placeAt(0).file) ? undefined : node.source;
     };
 
     // Where text and numbers both fit, no check would object to the number. So the text is tried first.
@@ -108,18 +110,18 @@ export class YamlDocument {
     });
   }
 
-  #find(path: Path): { node?: Node; offset: number } {
+  #find(path: Path): { node?: Node; nearest?: Node; offset: number } {
     let node: unknown = this.#document.contents;
     let offset = this.#document.contents?.range?.[0] ?? 0;
     for (const part of path) {
       const pair = this.#pair(node, String(part));
       const inner = isSeq(node) ? node.items[Number(part)] : pair?.value;
       const written = pair?.key ?? inner;
-      if (!isNode(written)) return { offset };
+      if (!isNode(written)) return { nearest: isNode(node) ? node : undefined, offset };
       offset = written.range?.[0] ?? offset;
       node = this.#aliased.get(inner) ?? inner;
     }
-    return { node: isNode(node) ? node : undefined, offset };
+    return isNode(node) ? { node, nearest: node, offset } : { offset };
   }
 
   /** A map's own pair, or one that it takes in with `<<`. */

@@ -5,9 +5,17 @@ import { YamlDocument } from './yaml-document.ts';
 
 const MAX_BYTES = 1 << 20;
 
+/** What pasted text brings along, and the parser's own words do not name. */
+const SLIPS: [RegExp, string][] = [
+  [/^\s*```/, 'Remove the ``` lines around the flow'],
+  [/^\s*\/[/*]/, 'Start a comment with #'],
+  [/(?:^ *|[:-])[\u00a0\u3000]/, 'This line has a no-break or wide space where a plain one belongs'],
+];
+
 /** The documents of a file in YAML or JSON, without the empty ones. Throws an InputError if it is neither. */
 export async function readYaml(file: string): Promise<YamlDocument[]> {
-  const source = await readText(file);
+  // YAML ends a line at a lone CR too, and the library does not.
+  const source = (await readText(file)).replace(/\r(?!\n)/g, '\n');
   const lines = new LineCounter();
   const placeAt = (offset: number): Place => {
     const { line, col } = lines.linePos(offset);
@@ -24,7 +32,12 @@ export async function readYaml(file: string): Promise<YamlDocument[]> {
   });
   // One slip in the syntax brings many errors, of which only the first is sure.
   const [syntax] = documents.flatMap(({ errors }) => errors.slice(0, 1));
-  if (syntax) throw new InputError([{ ...placeAt(syntax.pos[0]), message: syntax.message }]);
+  if (syntax) {
+    const place = placeAt(syntax.pos[0]);
+    const line = source.split('\n', place.line).at(-1) ?? '';
+    const message = SLIPS.find(([slip]) => slip.test(line))?.[1] ?? syntax.message;
+    throw new InputError([{ ...place, message }]);
+  }
   return documents
     .filter(({ contents }) => contents && !(isScalar(contents) && contents.value === null))
     .map((document) => new YamlDocument(document, source, placeAt));
