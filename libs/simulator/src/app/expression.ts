@@ -46,7 +46,10 @@ const OPERATORS = new Map<string, [precedence: number, apply: (a: Value, b: Valu
 ]);
 
 // The second argument stays unevaluated, so that `sum` and `filter` can run it for each `it`.
-const FUNCTIONS = new Map<string, (first: Value, second: Expression, scope: Scope) => Value>([
+const FUNCTIONS = new Map<
+  string,
+  (first: Value, second: Expression, scope: Scope, third: Expression) => Value
+>([
   ['len', (value) => (Array.isArray(value) ? value : asText(value)).length],
   ['money', (value) => Number(value).toFixed(2)],
   [
@@ -55,6 +58,14 @@ const FUNCTIONS = new Map<string, (first: Value, second: Expression, scope: Scop
       asText(text)
         .toLowerCase()
         .includes(asText(part(scope)).toLowerCase()),
+  ],
+  [
+    'move',
+    (list, from, scope, to) => {
+      const items = [...asList(list)];
+      const moved = items.splice(Number(from(scope)), 1);
+      return items.toSpliced(Number(to(scope)), 0, ...moved);
+    },
   ],
   ['filter', (list, test, scope) => asList(list).filter((it) => test(withNames(scope, { it })))],
   [
@@ -148,9 +159,10 @@ class Parser {
     if (!this.#accept('(')) return (scope) => scope(token);
     const apply = FUNCTIONS.get(token) ?? this.#fail(token);
     const first = this.#choice();
-    const second: Expression = this.#accept(',') ? this.#choice() : () => null;
+    const optional = (): Expression => (this.#accept(',') ? this.#choice() : () => null);
+    const [second, third] = [optional(), optional()];
     if (!this.#accept(')')) this.#fail(this.#tokens[0]);
-    return (scope) => apply(first(scope), second, scope);
+    return (scope) => apply(first(scope), second, scope, third);
   }
 }
 

@@ -1,132 +1,16 @@
 import { z } from 'zod';
 import { ICON_NAMES } from '../render/icons.ts';
-import { evaluate, interpolate, type Scope, type Value } from './expression.ts';
-
-function parsedBy(run: (source: string, scope: Scope) => Value): z.ZodString {
-  return z.string().superRefine((source, context) => {
-    try {
-      run(source, () => null);
-    } catch (error) {
-      context.addIssue({ code: 'custom', message: error instanceof Error ? error.message : String(error) });
-    }
-  });
-}
-
-const expression = parsedBy(evaluate);
-const template = parsedBy(interpolate);
-const millis = z.int().min(0).max(600_000);
-const name = z.string().regex(/^[A-Za-z_]\w*$/, 'Use letters, digits and underscores');
-const packageName = z.string().regex(/^[A-Za-z]\w*(\.\w+)*$/, 'Use a package name such as com.example.app');
-const permission = z
-  .string()
-  .regex(/^[A-Za-z]\w*(\.\w+)+$/, 'Use a whole name, such as android.permission.CAMERA');
-const icon = template.refine(
-  (text) => text.includes('{{') || ICON_NAMES.includes(text),
-  `Use one of: ${ICON_NAMES.join(', ')}`,
-);
-const value: z.ZodType<Value, Value> = z.lazy(() =>
-  z.union([template, z.number(), z.boolean(), z.null(), z.array(value), z.record(z.string(), value)]),
-);
-
-const effects = z.strictObject({
-  if: expression.optional(),
-  after_ms: millis.optional(),
-  set: z.record(template, value).optional(),
-  toast: template.optional(),
-  dialog: z.string().optional(),
-  back: z.literal(true).optional(),
-  go: z.string().optional(),
-  history: z.enum(['push', 'replace', 'clear']).optional(),
-  slide_ms: millis.optional(),
-  hide_keyboard: z.literal(true).optional(),
-  crash: z.string().optional(),
-  anr: z.literal(true).optional(),
-  /** `do` waits for the answer. */
-  ask_permission: permission.optional(),
-});
-export type Action = z.infer<typeof effects> & { do?: Action[]; else?: Action[] };
-const actions: z.ZodType<Action[], Action[]> = z.lazy(() =>
-  z.array(effects.extend({ do: actions.optional(), else: actions.optional() })),
-);
-
-const base = z.strictObject({
-  id: template.optional(),
-  desc: template.optional(),
-  if: expression.optional(),
-  enabled: expression.optional(),
-  /** In a row: the width in dp. Without it, elements share what is left. */
-  width: z.number().positive().optional(),
-  slide_in: z.strictObject({ ms: millis, dx: z.number().optional(), dy: z.number().optional() }).optional(),
-  on_tap: actions.optional(),
-  on_long_press: actions.optional(),
-});
-
-const toggle = { text: template.optional(), subtitle: template.optional(), bind: template };
-const leaves = [
-  base.extend({
-    type: z.literal('text'),
-    text: template,
-    style: z.enum(['display', 'title', 'label', 'body', 'caption', 'section', 'error']).optional(),
-    align: z.enum(['start', 'center', 'end']).optional(),
-  }),
-  base.extend({
-    type: z.literal('button'),
-    text: template,
-    style: z.enum(['filled', 'outlined', 'text']).optional(),
-  }),
-  base.extend({ type: z.literal('icon'), icon, badge: template.optional() }),
-  base.extend({
-    type: z.literal('image'),
-    icon,
-    color: template.optional(),
-    height: z.number().positive().optional(),
-  }),
-  base.extend({
-    type: z.literal('field'),
-    bind: name,
-    hint: template.optional(),
-    input: z.enum(['text', 'email', 'number', 'password']).optional(),
-    max_length: z.int().positive().optional(),
-    /** Each `#` takes a digit; the app writes the other characters itself. */
-    format: z.string().includes('#').optional(),
-    error: template.optional(),
-    /** Accessibility's set-text is refused, or keeps only this many characters. Keys still work. */
-    set_text: z.union([z.literal('refuse'), z.int().min(0)]).optional(),
-    /** What befalls keys that arrive in one burst. */
-    burst: z.enum(['swap', 'drop']).optional(),
-    /** At this length the field submits itself and clears. */
-    submit_at: z.int().positive().optional(),
-    on_change: actions.optional(),
-    on_submit: actions.optional(),
-  }),
-  base.extend({ type: z.literal('switch'), ...toggle }),
-  base.extend({ type: z.literal('checkbox'), ...toggle }),
-  base.extend({ type: z.literal('radio'), ...toggle, value: template }),
-  base.extend({
-    type: z.literal('item'),
-    text: template,
-    subtitle: template.optional(),
-    trailing: template.optional(),
-    icon: icon.optional(),
-    color: template.optional(),
-  }),
-  base.extend({ type: z.literal('spacer'), height: z.number().min(0) }),
-  base.extend({ type: z.literal('clock'), every_ms: millis.min(100).optional() }),
-  base.extend({ type: z.literal('divider') }),
-  base.extend({ type: z.literal('progress') }),
-] as const;
-const group = base.extend({
-  type: z.enum(['row', 'column', 'card']),
-  each: expression.optional(),
-  as: name.optional(),
-});
-
-export type Group = z.infer<typeof group> & { children: Element[] };
-export type Leaf = z.infer<(typeof leaves)[number]>;
-export type Element = Leaf | Group;
-const elements: z.ZodType<Element[], Element[]> = z.lazy(() =>
-  z.array(z.discriminatedUnion('type', [...leaves, group.extend({ children: elements })])),
-);
+import {
+  actions,
+  expression,
+  millis,
+  name,
+  packageName,
+  permission,
+  template,
+  value,
+} from './action-schema.ts';
+import { elements } from './element-schema.ts';
 
 const screen = z.strictObject({
   title: template.optional(),

@@ -6,10 +6,12 @@ import { dialogView, pageView } from '../ui/page.ts';
 import { Scroller } from '../ui/scroller.ts';
 import { makeTheme } from '../ui/theme.ts';
 import { easeOut, toNodes, type Metrics, type View, type Window } from '../ui/view.ts';
+import type { Action } from './action-schema.ts';
 import { asText, evaluate, interpolate, resolve, type Scope, type Value } from './expression.ts';
 import { intentValue, linkFor, type Intent } from './intent.ts';
 import type { AppHost, AppProcess } from './process.ts';
-import { launcherActivity, type Action, type Dialog, type Screen, type ScriptedApp } from './schema.ts';
+import { launcherActivity, type Dialog, type Screen, type ScriptedApp } from './schema.ts';
+import { Timers } from './timers.ts';
 import { Variables } from './variables.ts';
 
 /** A screen or a dialog that is open, with the state that its views keep. */
@@ -21,6 +23,7 @@ interface Surface<Spec> {
   scope: Scope;
   fields: Map<string, Field>;
   focused?: Field;
+  kept: LayoutContext['kept'];
   /** When each sliding thing first showed. */
   slides: Map<object, number>;
 }
@@ -31,11 +34,8 @@ export class ScriptedProcess implements AppProcess {
   readonly #app: ScriptedApp;
   readonly #host: AppHost;
   readonly #variables: Variables;
-  readonly #timers = new Set<NodeJS.Timeout>();
-  /** The periods of the clocks whose next tick is awaited. */
-  readonly #ticking = new Set<number>();
+  readonly #timers = new Timers();
   #intent: Value = null;
-  #stopped = false;
   #pages: Page[] = [];
   #dialog: Surface<Dialog> | undefined;
 
@@ -80,8 +80,7 @@ export class ScriptedProcess implements AppProcess {
   }
 
   stop(): void {
-    this.#stopped = true;
-    for (const timer of this.#timers) clearTimeout(timer);
+    this.#timers.stop();
   }
 
   key(keycode: number): void {
@@ -143,6 +142,8 @@ export class ScriptedProcess implements AppProcess {
       packageName: this.#app.package,
       theme: makeTheme(color, Boolean(evaluate(dark, surface.scope))),
       scope: surface.scope,
+      copy: '',
+      kept: surface.kept,
       focused: surface.focused,
       run: (actions, scope) => this.#run(actions, scope),
       assign: (path, value) => this.#assign(path, value),
@@ -151,7 +152,7 @@ export class ScriptedProcess implements AppProcess {
         surface.focused = field;
         this.#host.showKeyboard(true);
       },
-      ticks: (period) => this.#ticks(performance.now() - surface.openedAt, period),
+      ticks: (period) => this.#timers.periodsSince(surface.openedAt, period, () => this.#host.changed()),
       slide: (element, ms) => {
         if (ms === 0) return 0;
         const start = surface.slides.get(element) ?? performance.now();
@@ -185,25 +186,6 @@ export class ScriptedProcess implements AppProcess {
     return field;
   }
 
-  #ticks(elapsed: number, period: number): number {
-    if (!this.#ticking.has(period)) {
-      this.#ticking.add(period);
-      this.#later(Math.ceil(period - (elapsed % period)), () => {
-        this.#ticking.delete(period);
-        this.#host.changed();
-      });
-    }
-    return Math.floor(elapsed / period);
-  }
-
-  #later(ms: number, work: () => void): void {
-    const timer = setTimeout(() => {
-      this.#timers.delete(timer);
-      work();
-    }, ms);
-    this.#timers.add(timer.unref());
-  }
-
   #focusNext(): boolean {
     const surface = this.#dialog ?? this.#pages.at(-1);
     const fields = [...(surface?.fields.values() ?? [])];
@@ -221,10 +203,10 @@ export class ScriptedProcess implements AppProcess {
 
   #run(actions: Action[], scope: Scope): void {
     for (const action of actions) {
-      if (this.#stopped) return;
+      if (this.#timers.stopped) return;
       if (!evaluate(action.if ?? 'true', scope)) this.#run(action.else ?? [], scope);
       else if (!action.after_ms) this.#apply(action, scope);
-      else this.#later(action.after_ms, () => this.#apply(action, scope));
+      else this.#timers.after(action.after_ms, () => this.#apply(action, scope));
     }
   }
 
@@ -248,7 +230,7 @@ export class ScriptedProcess implements AppProcess {
   #open<Spec>(name: string, spec: Spec, scope: Scope): Surface<Spec> {
     this.#host.showKeyboard(false);
     const [windowId, openedAt] = [this.#host.newWindowId(), performance.now()];
-    return { name, spec, scope, windowId, openedAt, fields: new Map(), slides: new Map() };
+    return { name, spec, scope, windowId, openedAt, fields: new Map(), kept: new Map(), slides: new Map() };
   }
 
   #go(name: string, { history, slide_ms: slideMs = 0 }: Action): void {

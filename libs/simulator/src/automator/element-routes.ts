@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseJavaFloat } from '../phone/java-float.ts';
 import { KEYCODES } from '../phone/keycodes.ts';
 import { describeHit } from '../phone/touch.ts';
 import { attributesOf } from '../ui/hierarchy.ts';
@@ -75,6 +76,29 @@ async function setText(
   }, 'setText');
 }
 
+/** The server sends a slider its text as a number. A SeekBar reports failure when its value stays the same. */
+async function setProgress(session: Session, target: () => Found, text: string): Promise<void> {
+  const value = parseJavaFloat(text);
+  if (value === undefined) throw new WebDriverError('invalid argument', `Cannot convert '${text}' to float`);
+  await session.inject((delivery) => {
+    const { node } = target();
+    const log = delivery.begin();
+    const failed = !delivery.dropped && (node.disabled || !node.progress?.set(value));
+    log({ kind: 'set-progress', text, ...describeHit(node) });
+    if (failed) {
+      throw new WebDriverError(
+        'invalid element state',
+        `ACTION_SET_PROGRESS has failed on the element '${node.className}'. Did you interact with the correct element?`,
+      );
+    }
+  }, 'setText');
+}
+
+function sendKeys(session: Session, target: () => Found, body: unknown): Promise<void> {
+  const asked = readBody(textSchema, body);
+  return target().node.progress ? setProgress(session, target, asked.text) : setText(session, target, asked);
+}
+
 function attribute({ session, parameters: [id] }: Request, name = ''): string | null {
   const { node, window } = session.recall(id);
   return attributesOf(node, window)[ALIASES.get(name) ?? name] ?? null;
@@ -92,11 +116,11 @@ export const ELEMENT_ROUTES: Routes = {
   'GET /element/*/rect': ({ session, parameters: [id] }) => session.recall(id).node.bounds,
   'POST /element/*/click': ({ session, parameters: [id] }) => press(session, centreOf(session, id)),
   'POST /element/*/value': ({ session, body, parameters: [id] }) =>
-    setText(session, () => session.recall(id), readBody(textSchema, body)),
+    sendKeys(session, () => session.recall(id), body),
   // A refusal to clear is only logged on the phone.
   'POST /element/*/clear': ({ session, parameters: [id] }) =>
     takesText(session.recall(id).node)
       ? setText(session, () => session.recall(id), { text: '', replace: true })
       : null,
-  'POST /keys': ({ session, body }) => setText(session, () => focused(session), readBody(textSchema, body)),
+  'POST /keys': ({ session, body }) => sendKeys(session, () => focused(session), body),
 };

@@ -1,8 +1,11 @@
 import { z } from 'zod';
+import { DOUBLE_TAP_MS } from '../phone/double-taps.ts';
 import type { Delivery } from '../phone/inputs.ts';
 import { KEYCODES } from '../phone/keycodes.ts';
 import { pause } from '../phone/latency.ts';
-import { touch, type Stroke } from '../phone/touch.ts';
+import type { Point } from '../phone/stroke.ts';
+import { touch } from '../phone/touch.ts';
+import { twoFingers, type Finger } from '../phone/two-fingers.ts';
 import { readBody, WebDriverError } from './errors.ts';
 import type { Routes, Session } from './session.ts';
 
@@ -38,8 +41,6 @@ const actionsSchema = z.object({
     .refine((all) => new Set(all.map(({ id }) => id)).size === all.length, 'Each source needs its own id'),
 });
 
-type Point = z.infer<typeof point>;
-
 export function centreOf(session: Session, element: string | undefined): Point {
   const { x, y, width, height } = session.recall(element).node.bounds;
   return { x: x + Math.floor(width / 2), y: y + Math.floor(height / 2) };
@@ -49,8 +50,8 @@ export function centreOf(session: Session, element: string | undefined): Point {
 function trace(
   session: Session,
   actions: z.infer<typeof pointerAction>[],
-): { strokes: { at: number; stroke: Stroke }[]; end: number } {
-  const strokes: { at: number; stroke: Stroke }[] = [];
+): { strokes: Finger[]; end: number } {
+  const strokes: Finger[] = [];
   let [clock, down] = [0, false];
   let position: Point | undefined;
   for (const action of actions) {
@@ -102,34 +103,33 @@ function performActions(session: Session, body: unknown): Promise<void> {
     // Keys that the virtual keyboard lacks are left out.
     if (text)
       device.keys.type(delivery, text.replaceAll(/[\ue006\ue007]/g, '\n').replaceAll(/[^ -~\n]/g, ''));
-    if (fingers.filter((finger) => finger.strokes.length > 0).length > 1) {
-      delivery.begin()({
-        kind: 'multi-touch',
-        x: strokes[0]?.stroke[0].x,
-        y: strokes[0]?.stroke[0].y,
-        ms: end,
-      });
+    const [one, other] = fingers.flatMap((finger) => finger.strokes.slice(0, 1));
+    if (one && other) {
+      await twoFingers(device, delivery, one, other);
     } else {
       for (const { at, stroke } of strokes) {
         await until(at);
-        await touch(device, delivery, stroke);
+        await touch(device, delivery, stroke, start + at);
       }
     }
     await until(end);
   });
 }
 
-export function press(session: Session, at: Point, holdMs = 0): Promise<void> {
+export function press(session: Session, at: Point, holdMs = 0, times = 1): Promise<void> {
   requireOnScreen(session, at);
-  return session.inject((delivery) =>
-    touch(session.device, delivery, [
-      { ...at, t: 0 },
-      { ...at, t: holdMs },
-    ]),
-  );
+  return session.inject(async (delivery) => {
+    for (let count = 0; count < times; count += 1) {
+      if (count > 0) await pause(DOUBLE_TAP_MS / 2, session.signal);
+      await touch(session.device, delivery, [
+        { ...at, t: 0 },
+        { ...at, t: holdMs },
+      ]);
+    }
+  });
 }
 
-function gesture(session: Session, body: unknown, holdMs: number): Promise<void> {
+function gesture(session: Session, body: unknown, holdMs: number, times = 1): Promise<void> {
   const asked = readBody(
     z.object({ origin: reference.nullish(), offset: point.nullish(), duration: z.number().nullish() }),
     body,
@@ -141,7 +141,7 @@ function gesture(session: Session, body: unknown, holdMs: number): Promise<void>
   const at = asked.offset
     ? { x: corner.x + asked.offset.x, y: corner.y + asked.offset.y }
     : centreOf(session, element);
-  return press(session, at, holdMs && (asked.duration ?? holdMs));
+  return press(session, at, holdMs && (asked.duration ?? holdMs), times);
 }
 
 async function pressKey(session: Session, body: unknown): Promise<boolean> {
@@ -154,10 +154,7 @@ export const INPUT_ROUTES: Routes = {
   'POST /actions': ({ session, body }) => performActions(session, body),
   'POST /appium/gestures/click': ({ session, body }) => gesture(session, body, 0),
   'POST /appium/gestures/long_click': ({ session, body }) => gesture(session, body, 600),
-  'POST /appium/gestures/double_click': async ({ session, body }) => {
-    await gesture(session, body, 0);
-    await gesture(session, body, 0);
-  },
+  'POST /appium/gestures/double_click': ({ session, body }) => gesture(session, body, 0, 2),
   'POST /appium/device/press_keycode': ({ session, body }) => pressKey(session, body),
   'POST /back': ({ session }) => pressKey(session, { keycode: KEYCODES.BACK }),
 };

@@ -1,4 +1,5 @@
-import { scriptedAppSchema, type Element, type ScriptedApp } from '../app/schema.ts';
+import type { Element } from '../app/element-schema.ts';
+import { scriptedAppSchema, type ScriptedApp } from '../app/schema.ts';
 
 const entry = (text: string, subtitle: string, go: string, icon?: string): Element => ({
   type: 'item',

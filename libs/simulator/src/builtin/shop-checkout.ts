@@ -1,4 +1,6 @@
-import type { Action, Dialog, Element, Screen } from '../app/schema.ts';
+import type { Action } from '../app/action-schema.ts';
+import type { Element } from '../app/element-schema.ts';
+import type { Dialog, Screen } from '../app/schema.ts';
 
 /** The shop from the cart onwards. `cart` maps a product's id to its quantity. */
 

@@ -1,4 +1,6 @@
-import { scriptedAppSchema, type Action, type Element, type ScriptedApp } from '../app/schema.ts';
+import type { Action } from '../app/action-schema.ts';
+import type { Element } from '../app/element-schema.ts';
+import { scriptedAppSchema, type ScriptedApp } from '../app/schema.ts';
 import { checkoutScreens, COUNT, dollars, removeDialog } from './shop-checkout.ts';
 import { products } from './shop-products.ts';
 

@@ -7,6 +7,7 @@ import { LAUNCHER, SYSTEM_UI } from '../ui/system-ui.ts';
 import { Accessibility } from './accessibility.ts';
 import { Activities } from './activities.ts';
 import { Display, type Panel } from './display.ts';
+import { DoubleTaps } from './double-taps.ts';
 import { FaultQueue } from './faults.ts';
 import { Files } from './files.ts';
 import type { InputRecord } from './inputs.ts';
@@ -67,6 +68,7 @@ export class Device extends EventEmitter<DeviceEvents> {
   /** Listening TCP ports. A listener returns undefined to refuse. */
   readonly ports = new Map<number, () => Service | undefined>();
   readonly faults = new FaultQueue();
+  readonly doubleTaps = new DoubleTaps();
   readonly files = new Files();
   readonly log = new Log().setMaxListeners(0);
   readonly accessibility: Accessibility = new Accessibility(this);

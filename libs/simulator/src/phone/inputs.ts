@@ -4,7 +4,17 @@ import { ReplyLost } from './faults.ts';
 export interface InputRecord {
   /** Milliseconds since the epoch. */
   at: number;
-  kind: 'tap' | 'long-press' | 'swipe' | 'multi-touch' | 'key' | 'text' | 'set-text';
+  kind:
+    | 'tap'
+    | 'double-tap'
+    | 'long-press'
+    | 'swipe'
+    | 'drag-and-drop'
+    | 'multi-touch'
+    | 'key'
+    | 'text'
+    | 'set-text'
+    | 'set-progress';
   via: 'shell' | 'server';
   /** What was in front when the input arrived. */
   package: string;
@@ -14,6 +24,9 @@ export interface InputRecord {
   toX?: number;
   toY?: number;
   ms?: number;
+  /** Of two fingers: their last distance over their first, and how far they turned clockwise. */
+  spread?: number;
+  degrees?: number;
   keycode?: number;
   /** The key's name without `KEYCODE_`. */
   key?: string;
@@ -21,6 +34,8 @@ export interface InputRecord {
   /** The element that took the input: its id without the package, or else its label. */
   hit?: string;
   label?: string;
+  /** The element that took a drop. */
+  onto?: string;
   window?: 'application' | 'keyboard' | 'system';
   /** On captured screens: whether a tap landed in the recorded target. */
   outcome?: 'hit' | 'miss';
@@ -28,11 +43,13 @@ export interface InputRecord {
   dropped?: true;
 }
 
+export type InputDetails = Omit<InputRecord, 'at' | 'via' | 'package' | 'screen'>;
+
 /** One command's worth of input. */
 export interface Delivery {
   dropped: boolean;
   /** Notes what is in front now, and returns the function that logs the input once it has landed. */
-  begin(): (details: Omit<InputRecord, 'at' | 'via' | 'package' | 'screen'>) => void;
+  begin(): (details: InputDetails) => void;
 }
 
 const KEPT_INPUTS = 20_000;

@@ -1,27 +1,30 @@
-import { contains, isClickable, labelOf, nodeAt, type Node, type Window } from '../ui/view.ts';
+import {
+  contains,
+  isClickable,
+  isLongClickable,
+  labelOf,
+  nodesAt,
+  type Node,
+  type Window,
+} from '../ui/view.ts';
 import type { Device } from './device.ts';
-import type { Delivery, InputRecord } from './inputs.ts';
+import { drag } from './drag.ts';
+import type { Delivery, InputDetails, InputRecord } from './inputs.ts';
 import { pause } from './latency.ts';
+import { distance, endOf, LONG_PRESS_MS, positionAt, SLOP_DP, type Point, type Stroke } from './stroke.ts';
 
-/** Where a finger is, `t` milliseconds after it came down. It moves in a straight line between samples. */
-export interface Sample {
-  x: number;
-  y: number;
-  t: number;
-}
-export type Stroke = [Sample, ...Sample[]];
+const PULL_DP = 100;
 
-const SLOP_DP = 8;
-export const LONG_PRESS_MS = 400;
-const MOVE_INTERVAL_MS = 40;
-// Android takes a finger that has rested this long to have stopped.
-const STOPPED_MS = 40;
-
-function positionAt(stroke: Stroke, t: number): Sample {
-  const before = stroke.findLast((sample) => sample.t <= t) ?? stroke[0];
-  const after = stroke.find((sample) => sample.t > t) ?? before;
-  const share = after.t > before.t ? Math.max(0, t - before.t) / (after.t - before.t) : 0;
-  return { x: before.x + (after.x - before.x) * share, y: before.y + (after.y - before.y) * share, t };
+/** A finger that has come down. */
+interface Contact {
+  device: Device;
+  stroke: Stroke;
+  downAt: number;
+  scale: number;
+  window: Window | undefined;
+  /** The views under it, in the order in which they are offered the touch. */
+  under: Node[];
+  target: Node | undefined;
 }
 
 export function describeHit(node: Node | undefined): Pick<InputRecord, 'hit' | 'label'> {
@@ -30,76 +33,99 @@ export function describeHit(node: Node | undefined): Pick<InputRecord, 'hit' | '
   return { hit: node.id?.replace(/^.*:id\//, '') ?? label, label };
 }
 
-function windowAt({ display }: Device, { x, y }: Sample): Window | undefined {
+export function windowAt({ display }: Device, { x, y }: Point): Window | undefined {
   return display.awake
     ? display.scene().windows.findLast((each) => each.modal || contains(each.root.bounds, x, y))
     : undefined;
 }
 
-async function drag(device: Device, stroke: Stroke, node: Node | undefined): Promise<void> {
+/** A window that has closed since the finger came down gets nothing more. */
+const stillOpen = ({ device, window, stroke }: Contact): boolean =>
+  window !== undefined && windowAt(device, stroke[0])?.id === window.id;
+
+/** A slider takes the place where the finger lifts, even if it never moved. */
+function seek({ target, stroke, scale }: Contact): void {
+  if (target?.follower?.seeks && !target.disabled)
+    target.follower.move((endOf(stroke).x - target.frame.x) / scale, { x: 0, y: 0 });
+}
+
+async function swipe(contact: Contact): Promise<InputDetails> {
+  const { device, stroke, scale, window, under, target } = contact;
   const { display } = device;
-  const { scale } = display.scene();
-  const [first, last] = [stroke[0], stroke.at(-1) ?? stroke[0]];
-  const scroller = node?.scroller;
-  const start = performance.now();
-  let anchor: number | undefined;
-  for (let t = 0; t < last.t;) {
-    t = Math.min(last.t, t + MOVE_INTERVAL_MS);
-    await pause(start + t - performance.now(), device.power);
-    const { y } = positionAt(stroke, t);
-    // The content starts to follow only once the finger has left the slop.
-    if (Math.abs(y - first.y) > SLOP_DP * scale)
-      anchor ??= first.y + Math.sign(y - first.y) * SLOP_DP * scale;
-    if (!scroller || anchor === undefined || anchor === y) continue;
-    scroller.drag((anchor - y) / scale);
-    anchor = y;
-    display.changed();
-  }
-  if (scroller && anchor !== undefined) {
-    const travelled = positionAt(stroke, last.t - STOPPED_MS).y - last.y;
-    display.changed(scroller.release((travelled / scale / Math.min(STOPPED_MS, last.t)) * 1000));
-  }
-  if (first.y - last.y > 100 * scale) display.dismissKeyguard();
+  const follower = await drag(device, stroke, under);
+  if ((follower ?? target) === target) seek(contact);
+  const pulled = window ? (endOf(stroke).y - stroke[0].y) / scale : 0;
+  if (pulled < -PULL_DP) display.dismissKeyguard();
+  if (display.shade && Math.abs(pulled) > PULL_DP) display.setShade(pulled > 0 ? 'settings' : undefined);
+  else if (window?.title === 'StatusBar' && pulled > PULL_DP) display.setShade('notifications');
+  return { kind: 'swipe', hit: describeHit(follower).hit };
+}
+
+async function dragAndDrop(contact: Contact): Promise<InputDetails> {
+  const { device, stroke, target } = contact;
+  const lift = endOf(stroke);
+  await pause(lift.t, device.power);
+  const root = stillOpen(contact) ? windowAt(device, lift)?.root : undefined;
+  const receiver = root && nodesAt(root, lift.x, lift.y).find((node) => node.onDrop && !node.disabled);
+  receiver?.onDrop?.(target?.dragged ?? null);
+  return { kind: 'drag-and-drop', ...describeHit(target), onto: describeHit(receiver).hit };
+}
+
+async function press(contact: Contact, handled: boolean): Promise<InputDetails> {
+  const { device, stroke, downAt, scale, window, target } = contact;
+  const [{ x, y }, { t: heldMs }] = [stroke[0], endOf(stroke)];
+  const live = target?.disabled ? undefined : target;
+  const at = { x: x / scale, y: y / scale };
+  const process = device.activities.front?.process;
+  const second = live?.onDoubleTap !== undefined && device.doubleTaps.completes(live, at, downAt);
+  if (second) live.onDoubleTap?.();
+  await pause(heldMs, device.power);
+  const kind = second ? 'double-tap' : heldMs >= LONG_PRESS_MS ? 'long-press' : 'tap';
+  const details = { kind, ...describeHit(target) } as const;
+  if (second || handled || !window || !stillOpen(contact)) return details;
+  if (window.root.captured && process?.judgeTap)
+    return { ...details, outcome: process.judgeTap(x, y) ? 'hit' : 'miss' };
+  const click = (): void => (stillOpen(contact) ? live?.onTap?.((x - live.frame.x) / scale) : undefined);
+  seek(contact);
+  if (!contains(window.root.bounds, x, y)) window.onTouchOutside?.();
+  else if (live?.onDoubleTap) device.doubleTaps.hold(live, at, downAt, heldMs, click);
+  else click();
+  return details;
 }
 
 /** Plays one finger's stroke in real time. The view under it when it comes down gets it. */
-export async function touch(device: Device, delivery: Delivery, stroke: Stroke): Promise<void> {
+export async function touch(
+  device: Device,
+  delivery: Delivery,
+  stroke: Stroke,
+  downAt = performance.now(),
+): Promise<void> {
   const log = delivery.begin();
-  const [first, last] = [stroke[0], stroke.at(-1) ?? stroke[0]];
+  const [first, last] = [stroke[0], endOf(stroke)];
   const { x, y } = first;
   const { scale } = device.display.scene();
   const window = delivery.dropped ? undefined : windowAt(device, first);
-  const find = (wanted: (node: Node) => boolean): Node | undefined =>
-    window && nodeAt(window.root, x, y, wanted);
-  const list = find((node) => (node.scroller?.range ?? 0) > 0);
+  const under = window ? nodesAt(window.root, x, y) : [];
   // A touch on a flying list only catches it.
-  const caught = list?.scroller?.halt() ?? false;
+  const [caught] = under.filter((node) => node.scroller?.halt());
+  const target = caught ?? under.find((node) => isClickable(node) || isLongClickable(node) || node.follower);
+  const contact = { device, stroke, downAt, scale, window, under, target };
 
-  if (stroke.some((sample) => Math.hypot(sample.x - x, sample.y - y) > SLOP_DP * scale)) {
-    await drag(device, stroke, list);
-    const hit = describeHit(list).hit;
-    return log({ kind: 'swipe', x, y, toX: last.x, toY: last.y, ms: last.t, window: window?.type, hit });
-  }
-
-  const target = caught ? list : find((node) => isClickable(node) || node.onLongPress !== undefined);
-  const long = last.t >= LONG_PRESS_MS;
-  const process = device.activities.front?.process;
-  await pause(last.t, device.power);
-  const record = {
-    kind: long ? 'long-press' : 'tap',
-    x,
-    y,
-    window: window?.type,
-    ...describeHit(target),
-  } as const;
-  // A window that closed under the finger gets no click.
-  if (!window || windowAt(device, first)?.id !== window.id) return log(record);
-  if (window.root.captured && process?.judgeTap)
-    return log({ ...record, outcome: process.judgeTap(x, y) ? 'hit' : 'miss' });
-  if (!contains(window.root.bounds, x, y)) window.onTouchOutside?.();
-  else if (target && !target.disabled) {
-    if (long && target.onLongPress) target.onLongPress();
-    else target.onTap?.((x - target.frame.x) / scale);
-  }
-  log(record);
+  const strays = (samples: Point[]): boolean =>
+    samples.some((each) => distance(each, first) > SLOP_DP * scale);
+  const early = [...stroke.filter(({ t }) => t < LONG_PRESS_MS), positionAt(stroke, LONG_PRESS_MS - 1)];
+  const held = last.t >= LONG_PRESS_MS && !strays(early) && !target?.disabled ? target : undefined;
+  // A long press takes effect while the finger is still down.
+  const longPress = async (): Promise<void> => {
+    if (!held?.onLongPress) return;
+    await pause(LONG_PRESS_MS, device.power);
+    if (stillOpen(contact)) held.onLongPress();
+  };
+  const moved = strays(stroke);
+  const play = (): Promise<InputDetails> => {
+    if (!moved) return press(contact, held !== undefined && isLongClickable(held));
+    return held?.dragged === undefined ? swipe(contact) : dragAndDrop(contact);
+  };
+  const [, details] = await Promise.all([longPress(), play()]);
+  log({ ...details, x, y, ...(moved ? { toX: last.x, toY: last.y, ms: last.t } : {}), window: window?.type });
 }

@@ -45,10 +45,10 @@ export function drawWindows(windows: Window[], scale: number): string {
 
   const paint = (node: Node): string => {
     const { frame, bounds, shapes = [] } = node;
-    const children = node.children.map(paint).join('');
+    const children = (node.drawn ?? node.children).map(paint).join('');
     if (shapes.length === 0) return children;
     const own = `<g transform="translate(${frame.x} ${frame.y}) scale(${scale})">${shapes.map(draw).join('')}</g>`;
-    if (!node.field && bounds.width === frame.width && bounds.height === frame.height) return own + children;
+    if (!node.clips && bounds.width === frame.width && bounds.height === frame.height) return own + children;
     const id = `c${clips.length}`;
     clips.push(`<clipPath id="${id}"><rect ${place(bounds)}/></clipPath>`);
     return `<g clip-path="url(#${id})">${own}</g>${children}`;

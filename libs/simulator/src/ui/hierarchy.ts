@@ -1,4 +1,5 @@
-import { isClickable, type Node, type Window } from './view.ts';
+import { floatText } from '../phone/java-float.ts';
+import { isClickable, isLongClickable, type Node, type Window } from './view.ts';
 
 /** The accessibility tree as XML, in the dialects of `uiautomator dump` and of the UiAutomator2 server. */
 
@@ -26,8 +27,9 @@ export function escapeXml(text: string, invalid = '?'): string {
     );
 }
 
+/** As the server reports them. */
 export function attributesOf(node: Node, window: Window): Attributes {
-  const { field, bounds } = node;
+  const { field, bounds, progress } = node;
   const caret = field && node.focused ? String(field.caret) : undefined;
   return {
     index: String(node.index),
@@ -36,9 +38,9 @@ export function attributesOf(node: Node, window: Window): Attributes {
     checked: String(node.checked === true),
     clickable: String(isClickable(node)),
     enabled: String(!node.disabled),
-    focusable: String(isClickable(node) || node.scroller !== undefined),
+    focusable: String(isClickable(node) || (node.scroller ?? progress) !== undefined),
     focused: String(node.focused === true),
-    'long-clickable': String(node.onLongPress !== undefined || field !== undefined),
+    'long-clickable': String(isLongClickable(node) || field !== undefined),
     password: String(field?.rules.input === 'password'),
     scrollable: String((node.scroller?.range ?? 0) > 0),
     'selection-start': caret,
@@ -57,7 +59,7 @@ export function attributesOf(node: Node, window: Window): Attributes {
     error: node.error,
     ...node.captured,
     class: node.className,
-    text: node.text ?? '',
+    text: progress ? floatText(progress.value) : (node.text ?? ''),
     'content-desc': node.desc,
     'resource-id': node.id,
     'window-id': String(window.id),
@@ -77,7 +79,12 @@ const hasWords = (node: Node): boolean => Boolean(node.text || node.desc) || nod
 export function dumpXml(window: Window, rotation: number): string {
   const write = (node: Node): string => {
     const all = attributesOf(node, window);
-    const attributes = { ...all, 'resource-id': node.id ?? '', 'content-desc': node.desc ?? '' };
+    const attributes = {
+      ...all,
+      text: node.text ?? '',
+      'resource-id': node.id ?? '',
+      'content-desc': node.desc ?? '',
+    };
     // "Not accessibility friendly": a control with nothing to read out.
     const unfriendly = node.captured
       ? all.NAF === 'true'

@@ -1,5 +1,6 @@
+import type { Action } from '../app/action-schema.ts';
+import type { Leaf } from '../app/element-schema.ts';
 import { interpolate, type Scope, type Value } from '../app/expression.ts';
-import type { Action, Leaf } from '../app/schema.ts';
 import type { Field } from './field.ts';
 import type { Theme } from './theme.ts';
 
@@ -10,6 +11,10 @@ export interface LayoutContext {
   packageName: string;
   theme: Theme;
   scope: Scope;
+  /** Tells apart the copies of an element that `each` repeats. */
+  copy: string;
+  /** What views keep from one layout to the next, by element and copy. */
+  kept: Map<object, Map<string, unknown>>;
   focused: Field | undefined;
   run: (actions: Action[], scope: Scope) => void;
   assign: (path: string, value: Value) => void;
@@ -25,3 +30,10 @@ export const MARGIN = 16;
 
 export const fill = (template: string | undefined, context: LayoutContext): string =>
   interpolate(template ?? '', context.scope);
+
+/** An element's own state, which lasts as long as its screen is open. */
+export function keep<State>(element: object, { kept, copy }: LayoutContext, create: () => State): State {
+  const copies = kept.get(element) ?? new Map<string, unknown>();
+  if (!copies.has(copy)) kept.set(element, copies.set(copy, create()));
+  return copies.get(copy) as State;
+}

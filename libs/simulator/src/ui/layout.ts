@@ -1,11 +1,15 @@
+import type { Element, Group } from '../app/element-schema.ts';
 import { asList, evaluate, withNames } from '../app/expression.ts';
-import type { Element, Group } from '../app/schema.ts';
-import { fill, MARGIN, type LayoutContext } from './layout-context.ts';
+import { asWebContent, mergedView, scrollView } from './containers.ts';
+import { fill, keep, MARGIN, type LayoutContext } from './layout-context.ts';
+import { Scroller, type Axis } from './scroller.ts';
 import { box, rect } from './shapes.ts';
 import type { View } from './view.ts';
 import { widgetView } from './widgets.ts';
 
 const GAP = 12;
+const STRIP_CELL = 140;
+const WEB_VIEW_HEIGHT = 560;
 
 interface Placed {
   element: Element;
@@ -16,6 +20,7 @@ function repetitions(element: Element, context: LayoutContext): LayoutContext[] 
   if (!('children' in element) || element.each === undefined) return [context];
   return asList(evaluate(element.each, context.scope)).map((item, index) => ({
     ...context,
+    copy: `${context.copy}/${index}`,
     scope: withNames(context.scope, { [element.as ?? 'item']: item, index }),
   }));
 }
@@ -59,12 +64,15 @@ function fixedWidth(element: Element): number | undefined {
   return element.width ?? (isToggle(element) && !('text' in element) ? 52 : undefined);
 }
 
-/** Sets elements side by side. With no flexible element, the row is only as wide as they are. */
+/** Sets elements side by side. With no flexible element, or no limit, the row is only as wide as they are. */
 export function row(elements: Element[], width: number, context: LayoutContext, gap = GAP): View {
   const cells = expand(elements, context);
   const widths = cells.map(({ element }) => fixedWidth(element));
   const taken = widths.reduce<number>((sum, each) => sum + (each ?? 0) + gap, -gap);
-  const share = Math.max(0, width - taken) / widths.filter((each) => each === undefined).length;
+  const share =
+    width === Infinity
+      ? STRIP_CELL
+      : Math.max(0, width - taken) / widths.filter((each) => each === undefined).length;
   const views = cells.map((cell, i) => elementView(cell, widths[i] ?? share));
   const height = Math.max(0, ...views.map((view) => view.height));
   let x = 0;
@@ -77,8 +85,27 @@ export function row(elements: Element[], width: number, context: LayoutContext, 
 }
 
 function groupView(group: Group, width: number, context: LayoutContext): View {
+  const scrolling = (axis: Axis, content: View, height: number): View =>
+    scrollView(
+      rect(0, 0, width, height),
+      content,
+      keep(group, context, () => new Scroller(axis)),
+    );
   if (group.type === 'row') return row(group.children, width, context);
-  if (group.type === 'column') return column(group.children, width, context, 0);
+  if (group.type === 'merged') return mergedView(row(group.children, width, context));
+  if (group.type === 'strip') {
+    const cells = row(group.children, Infinity, context);
+    return scrolling('x', cells, cells.height);
+  }
+  if (group.type === 'column') {
+    const stack = column(group.children, width, context, 0);
+    return group.height === undefined ? stack : scrolling('y', stack, group.height);
+  }
+  if (group.type === 'webview') {
+    const page = asWebContent(column(group.children, width, context, 0));
+    const view = scrolling('y', page, group.height ?? WEB_VIEW_HEIGHT);
+    return { ...view, className: 'android.webkit.WebView', offscreen: group.offscreen ?? 'unclipped' };
+  }
   const content = column(group.children, width, context);
   const area = rect(0, 0, width, content.height + 2 * MARGIN);
   return {
@@ -93,7 +120,13 @@ function elementView({ element, context }: Placed, width: number): View {
   const { scope } = context;
   const view =
     'children' in element ? groupView(element, width, context) : widgetView(element, width, context);
-  const { on_tap: tapped, on_long_press: pressed, slide_in: slide } = element;
+  const {
+    on_tap: tapped,
+    on_long_press: pressed,
+    on_double_tap: doubled,
+    on_drop: dropped,
+    slide_in: slide,
+  } = element;
   if (element.id) view.id = `${context.packageName}:id/${fill(element.id, context)}`;
   if (element.desc) view.desc = fill(element.desc, context);
   if (element.enabled !== undefined) view.disabled = !evaluate(element.enabled, scope);
@@ -105,6 +138,9 @@ function elementView({ element, context }: Placed, width: number): View {
     };
   }
   if (pressed) view.onLongPress = () => context.run(pressed, scope);
+  if (doubled) view.onDoubleTap = () => context.run(doubled, scope);
+  if (element.drag !== undefined) view.dragged = evaluate(element.drag, scope);
+  if (dropped) view.onDrop = (dragged) => context.run(dropped, withNames(scope, { dragged }));
   if (slide) {
     const left = context.slide(element, slide.ms);
     view.x += (slide.dx ?? 0) * left;

@@ -1,5 +1,7 @@
-import type { Element, Screen } from '../app/schema.ts';
+import type { Element } from '../app/element-schema.ts';
+import type { Screen } from '../app/schema.ts';
 import { textWidth } from '../render/font.ts';
+import { scrollView } from './containers.ts';
 import { fill, MARGIN, type LayoutContext } from './layout-context.ts';
 import { column, row } from './layout.ts';
 import type { Scroller } from './scroller.ts';
@@ -62,18 +64,10 @@ export function pageView(screen: Screen, state: PageState, context: LayoutContex
   const bottom = height - Math.max(NAVIGATION_BAR, screen.keyboard === 'resize' ? state.keyboard : 0);
   const [header, body, footer] = [band(screen.header, 4), band(screen.body, 8), band(screen.footer, 12)];
   const viewport = rect(0, top + header.height, width, bottom - footer.height - top - header.height);
-  scroller.range = Math.max(0, body.height - viewport.height);
-  const scrolled = { ...body, y: -scroller.offset, height: Math.max(body.height, viewport.height) };
   const parts: View[] = [
     ...(screen.title === undefined ? [] : [toolbar(screen, state, context)]),
     { ...header, y: top },
-    {
-      className: 'android.widget.ScrollView',
-      id: `${context.packageName}:id/list`,
-      ...viewport,
-      scroller,
-      children: [scrolled],
-    },
+    { ...scrollView(viewport, body, scroller), id: `${context.packageName}:id/list` },
     { ...footer, y: bottom - footer.height },
   ];
   const whole = rect(0, 0, width, height);

@@ -1,8 +1,10 @@
+import type { Leaf } from '../app/element-schema.ts';
 import { evaluate } from '../app/expression.ts';
-import type { Leaf } from '../app/schema.ts';
 import { textWidth } from '../render/font.ts';
+import { canvasView } from './canvas.ts';
 import { fill, MARGIN, type LayoutContext, type Widget } from './layout-context.ts';
 import { itemView, pictureView, toggleView } from './list-rows.ts';
+import { sliderView, timelineView } from './scales.ts';
 import { border, box, iconIn, lineIn, rect, textView } from './shapes.ts';
 import type { Theme } from './theme.ts';
 import type { View } from './view.ts';
@@ -87,6 +89,7 @@ function field(element: Widget<'field'>, width: number, context: LayoutContext):
     hint: hint || undefined,
     error: error || undefined,
     field: model,
+    clips: true,
     focused,
     shapes,
     onTap(x) {
@@ -120,6 +123,12 @@ export function widgetView(element: Leaf, width: number, context: LayoutContext)
     }
     case 'clock':
       return clock(element, width, context);
+    case 'slider':
+      return sliderView(element, width, context);
+    case 'timeline':
+      return timelineView(element, width, context);
+    case 'canvas':
+      return canvasView(element, width, context);
     case 'icon':
       return icon(element, context);
     case 'image':

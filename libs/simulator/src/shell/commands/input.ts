@@ -1,7 +1,8 @@
 import type { Device } from '../../phone/device.ts';
 import { deliver, type Delivery } from '../../phone/inputs.ts';
 import { isTypable, keycodeOf, KEYCODES, META_CTRL, META_SHIFT } from '../../phone/keycodes.ts';
-import { LONG_PRESS_MS, touch, type Sample, type Stroke } from '../../phone/touch.ts';
+import { LONG_PRESS_MS, positionAt, type Sample, type Stroke } from '../../phone/stroke.ts';
+import { touch } from '../../phone/touch.ts';
 import { fail, javaException, type Command } from '../command.ts';
 
 const SOURCES = ['touchscreen', 'keyboard', 'mouse', 'dpad', 'stylus', 'touchpad'];
@@ -17,13 +18,7 @@ type Injection = (delivery: Delivery) => void | Promise<void>;
 function dragAndDrop(from: Sample, to: Sample): Stroke {
   const held = { ...from, t: LONG_PRESS_MS };
   if (to.t <= held.t) return [from, held, { ...to, t: held.t }];
-  const share = held.t / to.t;
-  return [
-    from,
-    held,
-    { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share, t: held.t },
-    to,
-  ];
+  return [from, held, positionAt([from, to], held.t), to];
 }
 
 /** Returns what to inject, the exception that the arguments cause, or undefined for an unknown verb. */

@@ -1,6 +1,7 @@
 import type { Value } from '../../app/expression.ts';
 import { linkFor, splitUri, type Intent } from '../../app/intent.ts';
 import type { Device } from '../../phone/device.ts';
+import { parseJavaFloat } from '../../phone/java-float.ts';
 import type { Package } from '../../phone/packages.ts';
 import { LAUNCHER } from '../../ui/system-ui.ts';
 import { readOptions, type Options } from '../command.ts';
@@ -25,8 +26,7 @@ const EXTRAS: Record<string, (text: string) => Value | undefined> = {
   '--es': String,
   '--ei': int,
   '--el': (text) => whole(text, 64, /^[+-]?\d+$/),
-  '--ef': (text) =>
-    /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?[fd]?$/i.test(text) ? Number.parseFloat(text) : undefined,
+  '--ef': parseJavaFloat,
   '--ez'(text) {
     if (/^(?:t|true|f|false)$/i.test(text)) return /^t/i.test(text);
     return int(text) === undefined ? undefined : int(text) !== 0;
