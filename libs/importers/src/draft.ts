@@ -2,6 +2,7 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { type Case, MAX_STEPS, type Script, type Step, stepsIn, type Variables } from '#contracts';
 import type { FileProblem, Place } from './input-error.ts';
 import { from, locateIn } from './origins.ts';
+import { MAX_CHARACTERS } from './yaml-document.ts';
 
 const MAX_CALL_DEPTH = 16;
 
@@ -29,7 +30,8 @@ export class Draft {
   settings: Pick<Case, (typeof CASE_ONLY)[number]> = {};
   tags: string[] = [];
   readonly #open: Opener;
-  #calledSteps = 0;
+  readonly #called = { steps: 0, characters: 0 };
+  #full = false;
   #depth = 0;
 
   constructor(file: string, open: Opener) {
@@ -55,12 +57,16 @@ export class Draft {
     const sub = await this.#open(this.beside(step.run));
     if (typeof sub === 'string') return refuse(sub);
     if (!this.subFlows.has(sub)) this.subFlows.set(sub, place);
-    if (!sub.asBlock || this.#calledSteps > MAX_STEPS) return undefined;
+    if (!sub.asBlock || this.#full) return undefined;
     if (sub.#depth >= MAX_CALL_DEPTH) return refuse(`Sub-flows can be nested at most ${MAX_CALL_DEPTH} deep`);
     this.#depth = Math.max(this.#depth, sub.#depth + 1);
-    this.#calledSteps += [...stepsIn(sub.asBlock)].length;
-    if (this.#calledSteps > MAX_STEPS)
-      return refuse(`With ${step.run} here, the flow has more than 2,000 steps, counting its sub-flows`);
+    const steps = (this.#called.steps += [...stepsIn(sub.asBlock)].length);
+    const characters = (this.#called.characters += JSON.stringify(sub.asBlock).length);
+    this.#full = steps > MAX_STEPS || characters > MAX_CHARACTERS;
+    if (this.#full) {
+      const limit = steps > MAX_STEPS ? '2,000 steps' : '2 MiB';
+      return refuse(`With ${step.run} here, the flow has more than ${limit}, counting its sub-flows`);
+    }
 
     for (const key of CASE_ONLY) {
       const theirs = JSON.stringify(sub.settings[key]);

@@ -12,6 +12,12 @@ export function from<Part extends object>(origin: Origin, part: Part): Part {
   return part;
 }
 
+/** A changed copy of a part stands where the part was written. */
+export function inPlaceOf<Part extends object>(part: Part, changed: Part): Part {
+  const origin = origins.get(part);
+  return origin ? from(origin, changed) : changed;
+}
+
 /** Asks the innermost part on the problem's path whose origin is known. */
 export function locateIn(root: object, { path, message }: Problem): FileProblem {
   let found = { origin: origins.get(root)!, path };

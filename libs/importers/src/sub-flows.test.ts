@@ -86,6 +86,14 @@ describe('a sub-flow', () => {
     ]);
   });
 
+  test('is refused where its text, many times over, outgrows a case', async () => {
+    const { problems } = await survey({
+      'a.yaml': '- run: b.yaml\n'.repeat(900),
+      'b.yaml': `- input: ${'x'.repeat(10_000)}`,
+    });
+    expect(problems).toEqual([expect.stringMatching(/^a\.yaml:\d+:3: .* more than 2 MiB/)]);
+  });
+
   test('cannot reach its caller through a link', async () => {
     const folder = await folderOf({ 'a.yaml': '- run: again/a.yaml' });
     await symlink(folder, join(folder, 'again'), 'junction');
@@ -135,7 +143,7 @@ describe('a pushed file', () => {
       twin: 'one',
       'sub/twin': 'other',
     });
-    await truncate(join(folder, 'big'), (64 << 20) + 1);
+    await truncate(join(folder, 'big'), (62 << 20) + 1);
     await symlink(await folderOf({ secret: 's' }), join(folder, 'out'), 'junction');
     expect((await survey(folder)).problems).toEqual(
       [

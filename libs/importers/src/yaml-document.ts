@@ -5,6 +5,10 @@ import { InputError, type Place } from './input-error.ts';
 
 const MAX_VALUES = 200_000;
 const MAX_DEPTH = 100;
+/** Of the keys of one map, and of a document's aliases, which the library resolves in quadratic time. */
+const MAX_NAMES = 1000;
+/** Of all the text that aliases or sub-flows expand to. A farm takes no larger request. */
+export const MAX_CHARACTERS = 2 << 20;
 /** What nobody would type for a number: a code, a phone number, or more digits than a number keeps. */
 const CODE = /^(?:\+|0\w|\d{16})/;
 
@@ -97,17 +101,22 @@ export class YamlDocument {
     visit(this.#document, (_, node) => {
       if (isAlias(node)) this.#aliased.set(node, anchors.get(node.source));
       else if (isNode(node) && node.anchor) anchors.set(node.anchor, node);
+      if (this.#aliased.size > MAX_NAMES) throw new Error('It can hold at most 1,000 aliases');
       if (!isMap(node)) return;
+      if (node.items.length > MAX_NAMES) throw this.#refusal(node, 'A map can have at most 1,000 keys');
       const pairs = new Map<string, Pair>();
       for (const pair of node.items) {
         if (!isScalar(pair.key)) continue;
-        const { source = '', range } = pair.key;
-        if (pairs.has(source))
-          throw new InputError([{ ...this.#placeAt(range?.[0] ?? 0), message: 'Map keys must be unique' }]);
+        const { source = '' } = pair.key;
+        if (pairs.has(source)) throw this.#refusal(pair.key, 'Map keys must be unique');
         pairs.set(source, pair);
       }
       this.#pairs.set(node, pairs);
     });
+  }
+
+  #refusal({ range }: Node, message: string): InputError {
+    return new InputError([{ ...this.#placeAt(range?.[0] ?? 0), message }]);
   }
 
   #find(path: Path): { node?: Node; nearest?: Node; offset: number } {
@@ -135,8 +144,10 @@ export class YamlDocument {
 
 /** Aliases can make a small file endless, or huge. */
 function bounded(value: unknown): unknown {
-  let count = 0;
-  for (const [, path] of valuesIn(value)) {
+  let [count, characters] = [0, 0];
+  for (const [inner, path] of valuesIn(value)) {
+    characters += String(path.at(-1)).length + (typeof inner === 'string' ? inner.length : 0);
+    if (characters > MAX_CHARACTERS) throw new Error('Its aliases make it larger than 2 MiB');
     if (path.length > MAX_DEPTH) throw new Error(`It can be nested at most ${MAX_DEPTH} levels deep`);
     if (++count > MAX_VALUES) throw new Error('It can hold at most 200,000 values, counting its aliases');
   }

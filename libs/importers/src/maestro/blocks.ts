@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { fill, type Query, referencesIn, type Step, strict, Variables } from '#contracts';
 import { type Command, command, COMMON, defined, NO_DIFFERENCE, noteUnused, Text } from './command.ts';
+import { withoutVerdict } from './looking.ts';
 import { OPTIONAL_LOOKUP_MS, queryOf, Selector } from './selector.ts';
 import { javaScript, type Site } from './site.ts';
 
@@ -66,7 +67,10 @@ function testOf(condition: z.infer<typeof Condition> = {}, site: Site): Test | u
 
 /** The commands that hold others, which `convert` turns into steps. */
 export function blockCommands(convert: Converter): Record<string, Command> {
-  async function bodyOf(options: z.infer<z.ZodObject<typeof BODY>>, site: Site): Promise<Step | undefined> {
+  async function bodyOf(
+    options: z.infer<z.ZodObject<typeof BODY & typeof COMMON>>,
+    site: Site,
+  ): Promise<Step | undefined> {
     const { file, commands } = options;
     if ((file === undefined) === (commands === undefined))
       return site.problem('Give either file or commands');
@@ -75,19 +79,14 @@ export function blockCommands(convert: Converter): Record<string, Command> {
       file === undefined
         ? { with: variables, steps: await convert(commands ?? [], inner.at('commands')) }
         : await site.scope.draft.call(defined({ run: file, with: variables }), site.at('file').place());
-    return block?.steps?.length ? block : undefined;
+    if (!block?.steps?.length) return undefined;
+    return options.optional ? withoutVerdict(block) : block;
   }
 
   const runFlow = command({ ...BODY, when: Condition.optional() }, 'file', async (options, site) => {
     const test = testOf(options.when, site.at('when'));
     const block = test && (await bodyOf(options, site));
-    if (!block) return [];
-    const guards = { when: test.visible, unless_visible: test.gone };
-    // The condition is judged outside the block's variables.
-    return [
-      ...test.wait,
-      block.with && test.wait.length > 0 ? { ...guards, steps: [defined(block)] } : { ...guards, ...block },
-    ];
+    return block ? [...test.wait, { when: test.visible, unless_visible: test.gone, ...block }] : [];
   });
 
   const retry = command({ ...BODY, maxRetries: Text.optional() }, undefined, async (options, site) => {
@@ -114,7 +113,8 @@ export function blockCommands(convert: Converter): Record<string, Command> {
         site.problem('This never ends. Give times or while');
       if (steps.length === 0) return [];
       const bounds = { repeat: times ?? MAX_ROUNDS, while: test.visible, until: test.gone };
-      return [...test.wait, { ...bounds, steps: [...steps, ...test.wait] }];
+      const block = { ...bounds, steps: [...steps, ...test.wait] };
+      return [...test.wait, options.optional ? withoutVerdict(block) : block];
     },
   );
 

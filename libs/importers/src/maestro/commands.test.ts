@@ -91,6 +91,10 @@ describe('a Maestro command', () => {
     ['takeScreenshot: ./shots/a', { screenshot: 'shots/a.png', overwrite: true }],
     ['retry: { commands: [back], optional: true }', { retry: 1, optional: true, steps: BACK }],
     ['retry: { maxRetries: 0, commands: [back] }', { steps: BACK }],
+    [
+      'runFlow: { optional: true, commands: [assertVisible: A] }',
+      { optional: true, steps: [{ wait_for: text('A'), ...LOOKUP }] },
+    ],
     ['repeat: { times: 3, commands: [back] }', { repeat: 3, steps: BACK }],
     [
       'repeat: { times: 9, while: { notVisible: A }, commands: [back] }',

@@ -100,10 +100,10 @@ function headerOf(written: Mapping, site: Site): Header {
   return header;
 }
 
-/** A case's app is launched unasked if no step launches one, and opens its links, which Maestro leaves to Android. */
+/** A case's app is launched unasked if no step launches one, and restarted before a first link. Maestro does neither. */
 function caseApp(app: string, script: { steps: Step[]; teardown?: Step[] }): string | undefined {
   const launches = [...stepsIn({ steps: script.steps })].some(({ step }) => step.launch === app);
-  const opens = [...stepsIn(script)].some(({ step }) => step.open !== undefined && step.app === undefined);
+  const opens = [...stepsIn(script)].some(({ step }) => step.open !== undefined);
   return launches && !opens && !app.includes('$') ? app : undefined;
 }
 

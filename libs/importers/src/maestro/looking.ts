@@ -1,20 +1,32 @@
 import { MAX_WAIT_MS, type Query, type Step } from '#contracts';
-import { type Command, command, Text } from './command.ts';
+import { inPlaceOf } from '../origins.ts';
+import { type Command, command, defined, Text } from './command.ts';
 import { LOOKUP_MS, queryOf, Selector, SELECTOR_OPTIONS } from './selector.ts';
 
 const ANIMATION_TIMEOUT_MS = 15_000;
 /** Maestro takes two like screenshots in a row for stillness. */
 const STILL_MS = 300;
 
-/** Maestro's optional assertion decides nothing, and an `expect` that is skipped would leave the verdict open. */
+/** What is optional decides nothing in Maestro, whereas an `expect` that is let off leaves our verdict open. */
+export function withoutVerdict(step: Step): Step {
+  const { expect, expect_gone: gone, steps, teardown, ...rest } = step;
+  const first = expect ?? gone;
+  if (steps) {
+    const inner = { steps: steps.map(withoutVerdict), teardown: teardown?.map(withoutVerdict) };
+    return inPlaceOf(step, defined({ ...rest, ...inner }));
+  }
+  // An assertion in a flow file of our own keeps its meaning.
+  if (typeof first !== 'object' || first.rules !== 'maestro') return step;
+  return inPlaceOf(step, { ...rest, ...defined({ wait_for: expect, wait_gone: gone }) });
+}
+
 function assertion(
   seen: { visible?: Query; gone?: Query },
   optional: boolean | undefined,
   timeout_ms = LOOKUP_MS,
 ): Step {
-  return optional
-    ? { wait_for: seen.visible, wait_gone: seen.gone, optional, timeout_ms }
-    : { expect: seen.visible, expect_gone: seen.gone, timeout_ms };
+  const step = { expect: seen.visible, expect_gone: seen.gone, timeout_ms };
+  return optional ? withoutVerdict({ ...step, optional }) : step;
 }
 
 function asserting(state: 'visible' | 'gone'): Command {

@@ -95,8 +95,9 @@ const swipe = command(
       return site.problem('Give either direction, or both start and end') ?? [];
     const way = site.at('direction').choice(direction, DIRECTIONS);
     if (!from) return way ? [{ swipe: STROKES[way], swipe_ms }] : [];
-    const at = from.point === undefined ? undefined : spotOf(from.point, site.at('from', 'point'));
-    const container = defined({ ...queryOf(from, site.at('from'), ['optional', 'point']), at });
+    if (from.point !== undefined)
+      site.at('from', 'point').problem("This has no equivalent: a swipe starts at its element's centre");
+    const container = queryOf(from, site.at('from'), ['optional', 'point']);
     const wait = { optional: optional || from.optional || undefined, timeout_ms: lookupMs(optional) };
     return [{ swipe: way, swipe_ms, in: container, ...wait }];
   },
