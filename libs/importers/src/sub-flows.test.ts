@@ -143,7 +143,7 @@ describe('a pushed file', () => {
       twin: 'one',
       'sub/twin': 'other',
     });
-    await truncate(join(folder, 'big'), (62 << 20) + 1);
+    await truncate(join(folder, 'big'), (64 << 20) + 1);
     await symlink(await folderOf({ secret: 's' }), join(folder, 'out'), 'junction');
     expect((await survey(folder)).problems).toEqual(
       [
