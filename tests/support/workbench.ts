@@ -76,3 +76,18 @@ export function onPhone(
     await body(bench).finally(() => bench.close());
   };
 }
+
+export const launch: Step = { launch: APP };
+
+/** A phone whose one app has one page. */
+export function page(body: object[], more: object = {}, screens: Record<string, object> = {}) {
+  return { apps: [app({ main: { body }, ...screens }, more)] };
+}
+
+export const field = (name: string, more: object = {}) => ({
+  type: 'field',
+  id: name,
+  hint: name,
+  bind: name,
+  ...more,
+});

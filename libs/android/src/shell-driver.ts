@@ -83,7 +83,7 @@ export class ShellDriver implements Driver {
           touch.holdMs > 0 ? 'draganddrop' : 'swipe',
           touch.from,
           touch.to,
-          Math.max(touch.ms, slowly(touch.from, touch.to)),
+          touch.holdMs + Math.max(touch.ms, slowly(touch.from, touch.to)),
         );
       case 'key':
         return input(this.#link, ['keyevent', touch.code], control);

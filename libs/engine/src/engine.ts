@@ -15,7 +15,7 @@ import { Reader } from './reader.ts';
 import { Redactor } from './redactor.ts';
 import { Scope } from './scope.ts';
 import { type Frame, ScriptRun } from './script-run.ts';
-import type { Stage, TaskFolder } from './stage.ts';
+import { NO_FOLDER, type Stage, type TaskFolder } from './stage.ts';
 import { withTimeLimit } from './time-limit.ts';
 
 export interface RunOptions {
@@ -28,9 +28,6 @@ export interface RunOptions {
   /** Called for every step, run or not, in order, once its evidence is in. */
   onStep: (result: StepResult) => void;
 }
-
-const refuse = (): Promise<never> => Promise.reject(new Error('There is no folder for files here'));
-const NO_FOLDER: TaskFolder = { has: () => false, read: refuse, write: refuse };
 
 type Runnable = Pick<Case, 'steps' | 'teardown' | 'interruptions' | 'start' | 'app' | 'limits'>;
 
@@ -81,7 +78,9 @@ export class Engine {
         // A crash may be heard of while the last screenshot is on its way.
         return (
           stop ??
-          (watching.signal.aborted && !under.signal.aborted ? { error: watching.signal.reason } : undefined)
+          (watching.signal.aborted && !under.signal.aborted
+            ? { error: watching.signal.reason as unknown }
+            : undefined)
         );
       });
 

@@ -4,5 +4,5 @@ export { Engine } from './engine.ts';
 export type { StepResult } from './journal.ts';
 export { Halt, outcomeOf, StepFailure } from './outcome.ts';
 export { pause } from './pause.ts';
-export type { TaskFolder } from './stage.ts';
+export { NO_FOLDER, type TaskFolder } from './stage.ts';
 export { withTimeLimit } from './time-limit.ts';

@@ -12,7 +12,7 @@ const FRESH_MS = 100;
 export interface Wait<Value> {
   look(screen: Screen): Sighting<Value>;
   /** Whether two reads in a row show the same. */
-  agree(earlier: Value, later: Value): boolean;
+  agree(earlier: Value, later: Value, screens: [earlier: Screen, later: Screen]): boolean;
   /** Whether one read of this is enough. It never is while the old screen could be what shows it. */
   decisive?(value: Value): boolean;
   /** It is no sign of an old screen that this held before the last input. */
@@ -145,7 +145,7 @@ export class Observer {
       const earlier = this.#previous;
       const was =
         earlier && (!suspect || this.#playedOut(earlier.screen, again)) && wait.look(earlier.screen);
-      if (was && 'value' in was && wait.agree(was.value, value)) {
+      if (was && 'value' in was && wait.agree(was.value, value, [earlier.screen, screen])) {
         steadySince ??= earlier.endedAt;
         if ((this.#latest?.endedAt ?? 0) - steadySince >= (wait.steadyMs ?? 0))
           return { value, settled: true };

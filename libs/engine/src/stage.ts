@@ -11,6 +11,9 @@ export interface TaskFolder {
   write(file: KeptFile, content: Uint8Array, signal: AbortSignal): Promise<void>;
 }
 
+const refuse = (): Promise<never> => Promise.reject(new Error('There is no folder for files here'));
+export const NO_FOLDER: TaskFolder = { has: () => false, read: refuse, write: refuse };
+
 /** What lasts from one step to the next. */
 export interface Stage {
   device: Device;

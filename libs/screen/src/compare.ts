@@ -1,10 +1,14 @@
-import { areaOf, sameBounds } from './geometry.ts';
+import type { Bounds, Point } from '#contracts';
+import { areaOf, holds, sameBounds } from './geometry.ts';
 import { appWindows, type Element, focusedField, type Screen, visibleElements } from './screen.ts';
 
 /** Clocks and countdowns change whether or not an input did anything. */
 const TICKING = /\d+:\d\d(?::\d\d)?(?:\.\d+)?|\d+ ?(?:s\b|secs?\b|seconds?\b|秒)/g;
 /** A window with less of the display than this is a dialog, a sheet or a menu. */
 const PAGE_SHARE = 0.75;
+
+/** How many more reads' worth of travel a moving thing is given, for the time that a touch takes to land. */
+const LOOK_AHEAD = 6;
 
 export interface Change {
   added: Element[];
@@ -76,6 +80,24 @@ export function sameLook(before: Screen, after: Screen): boolean {
     after,
     (a, b) => a.text === b.text && a.desc === b.desc && a.checked === b.checked && a.enabled === b.enabled,
   );
+}
+
+/** Whether something that takes taps is on its way over the point. */
+export function isInPath(point: Point, before: Screen, after: Screen): boolean {
+  if (before.xml === after.xml) return false;
+  const clickables = (screen: Screen): Element[] =>
+    visibleElements(screen).filter(({ clickable }) => clickable);
+  const earlier = Map.groupBy(clickables(before), meaningOf);
+  return clickables(after).some((element) => {
+    const was = earlier.get(meaningOf(element))?.shift()?.bounds;
+    if (!was || sameBounds(was, element.bounds)) return false;
+    const swept = element.bounds.map((edge, side) => {
+      const ahead = edge + (edge - (was[side] ?? edge)) * LOOK_AHEAD;
+      return side < 2 ? Math.min(edge, ahead) : Math.max(edge, ahead);
+    }) as Bounds;
+    // What holds the point already, and is not the target, lies behind it.
+    return holds(swept, point) && !holds(element.bounds, point);
+  });
 }
 
 export function showsKeyboard({ windows }: Screen): boolean {

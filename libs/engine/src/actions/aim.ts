@@ -11,6 +11,7 @@ import {
   showsOnlyDialog,
   uncoveredPart,
   windowsOver,
+  isInPath,
 } from '#screen';
 import type { Wait } from '../observer.ts';
 import { StepFailure } from '../outcome.ts';
@@ -20,7 +21,8 @@ import type { StepRun } from '../step-run.ts';
 export function aiming(target: Target, anyState = false): Wait<Aim> {
   return {
     look: (screen) => aim(screen, target, { anyState }),
-    agree: (earlier, later) => sameBounds(earlier.bounds, later.bounds),
+    agree: (earlier, later, screens) =>
+      sameBounds(earlier.bounds, later.bounds) && !isInPath(later.point, ...screens),
     again: ({ bounds }, last) => 'point' in last && holds(bounds, last.point),
   };
 }

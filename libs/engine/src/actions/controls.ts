@@ -71,15 +71,19 @@ export async function slide(run: StepRun, { target, to }: ActionValues['slide'])
       `${describeElement(slider)} is no slider. For a scale that the app draws, use drag_scale`,
     );
   run.found.target = bounds;
+  // Android reports no change as a refusal.
+  if (isAt(slider, value)) return void run.notes.add(`It was at ${value} already`);
   await run.act({ kind: 'slide', slider, value });
-  const holding = reading(target, ({ element: { text } }): Sighting<boolean> =>
-    // Android keeps the value as a 32-bit float.
-    text !== '' && Math.fround(Number(text)) === Math.fround(value)
-      ? { value: true }
-      : { why: () => `it is at ${text}` },
+  const holding = reading(target, ({ element }): Sighting<boolean> =>
+    isAt(element, value) ? { value: true } : { why: () => `it is at ${Number(element.text)}` },
   );
   await run.until(`${what} to be at ${value}`, { ...holding, decisive: () => true, mayHaveHeld: true });
   run.stage.observer.trustLastInput();
+}
+
+/** Android keeps a slider's value as a 32-bit float. */
+function isAt({ text }: Element, value: number): boolean {
+  return text !== '' && Math.fround(Number(text)) === Math.fround(value);
 }
 
 export async function read(run: StepRun, { from, into, as, pattern }: ActionValues['read']): Promise<void> {
