@@ -3,6 +3,9 @@ import { overlaps } from './geometry.ts';
 
 type Branch<Item> = { box: Bounds; item: Item } | { box: Bounds; halves: [Branch<Item>, Branch<Item>] };
 
+/** More than this tie only when they are piled on one spot. */
+const MAX_TIES = 64;
+
 /** Rectangles in nested groups, so that a question about one place need not look at them all. */
 export class BoxTree<Item> {
   readonly #root: Branch<Item> | undefined;
@@ -23,7 +26,7 @@ export class BoxTree<Item> {
     let least = Number.MAX_VALUE;
     let found: Item[] = [];
     const visit = (branch: Branch<Item>, distance: number): void => {
-      if (distance > least) return;
+      if (distance > least || (distance === least && found.length >= MAX_TIES)) return;
       if ('item' in branch) {
         if (distance < least) found = [];
         least = distance;

@@ -29,6 +29,9 @@ export function windowsOver(screen: Screen, element: Element): Cover[] {
     .map((window) => ({ area: window.area, by: window }));
 }
 
+/** What overlaps more clickables than this counts as covered, which bounds the work on any tree. */
+const MAX_OVERLAPS = 256;
+
 const clickablesNear = placesOf(({ clickable }) => clickable);
 
 /** Higher windows, an open drawer's scrim, and clickable elements drawn later that are no descendants. */
@@ -38,16 +41,18 @@ export function coversOf(screen: Screen, element: Element): Cover[] {
   if (!area) return covers;
   const scrim = scrimOver(element);
   if (scrim) return [...covers, scrim];
+  let met = 0;
   clickablesNear(element).some(area, (other) => {
-    if (!other.visible || !liesOver(other, element)) return false;
-    covers.push({ area: other.visible, by: other });
-    return encloses(other.visible, area);
+    if (!other.visible || isWithin(element, other) || isWithin(other, element)) return false;
+    const inPile = ++met > MAX_OVERLAPS;
+    if (!inPile && !liesOver(other, element)) return false;
+    covers.push({ area: inPile ? area : other.visible, by: other });
+    return inPile || encloses(other.visible, area);
   });
   return covers;
 }
 
 function liesOver(other: Element, element: Element): boolean {
-  if (isWithin(element, other) || isWithin(other, element)) return false;
   let theirs = other;
   while (theirs.parent && !isWithin(element, theirs.parent)) {
     theirs = theirs.parent;

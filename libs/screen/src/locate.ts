@@ -40,12 +40,21 @@ export function aim(screen: Screen, target: Target, { anyState }: Aiming = {}): 
   if (!element?.visible) return { why: () => missingReason(screen, target) };
   if (candidates.length > 1) return { why: () => ambiguousReason(candidates) };
 
-  const spot = typeof target === 'string' ? undefined : target.at;
+  return aimAt(screen, element, { anyState }, typeof target === 'string' ? undefined : target.at);
+}
+
+/** Where to touch this very element. */
+export function aimAt(
+  screen: Screen,
+  element: Element,
+  { anyState }: Aiming = {},
+  spot?: Spot,
+): Sighting<Aim> {
   const covers = coversOf(screen, element);
   const point = spot ? chosenPoint(element, covers, spot) : freePoint(element, covers);
   if ('why' in point) return point;
   if (!anyState && !isEnabled(element)) return { why: () => `${describeElement(element)} is disabled` };
-  return { value: { element, bounds: element.visible, point: point.value } };
+  return { value: { element, bounds: element.visible ?? element.bounds, point: point.value } };
 }
 
 function candidatesFor(screen: Screen, target: Target): Element[] {

@@ -1,6 +1,6 @@
 import type { Bounds } from '#contracts';
 import { heightOf, widthOf } from './geometry.ts';
-import { readTree } from './read-tree.ts';
+import { readTree, TreeError } from './read-tree.ts';
 import type { Element, Screen, Window } from './screen.ts';
 
 /** What a driver knows that the tree does not say. */
@@ -13,10 +13,13 @@ export interface ScreenContext {
 /** Bars belong to the system's UI, or to the launcher, which draws the task bar. */
 const BAR_PACKAGE = /^com\.android\.systemui$|launcher/;
 const BAR_SHARE = 0.12;
+/** A device shows a handful. */
+const MAX_WINDOWS = 200;
 
 export function parseScreen(xml: string, context: ScreenContext = {}): Screen {
   const { elements, rotation, toasts } = readTree(xml);
   const roots = elements.filter((element) => !element.parent);
+  if (roots.length > MAX_WINDOWS) throw new TreeError(`It has more than ${MAX_WINDOWS} windows`);
   const { width, height } = sizeOf(roots, rotation, context);
 
   const windows = roots.map((root): Window => {

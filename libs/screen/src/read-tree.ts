@@ -16,7 +16,10 @@ export interface Tree {
 /** Android's own dumpers stop far short of this. */
 const MAX_DEPTH = 1000;
 const FIELD_CLASS = /EditText|AutoComplete/;
-const BOUNDS = /^\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]$/;
+const BOUNDS = /^\[(-?\d{1,10}),(-?\d{1,10})\]\[(-?\d{1,10}),(-?\d{1,10})\]$/;
+/** Most of a tree is attributes that say nothing new. One native match passes a whole run of them. */
+const DEFAULTS =
+  /(?: (?:(?!(?:text|content-desc|hint|resource-id|enabled|displayed|visible-to-user)=)[\w-]+="false"|(?:enabled|displayed|focusable|a11y-important)="true"|(?:index|live-region)="\d+")){1,64}/y;
 /** One CSS pixel on the densest display, rounded outwards. */
 const WEB_PIXEL = 5;
 const [SPACE, SLASH, CLOSE, LETTER_T] = [32, 47, 62, 116];
@@ -98,6 +101,8 @@ function readTag(xml: string, start: number, tree: Tree): Tag {
   while (xml.charCodeAt(at) > SPACE && !endsTag(xml.charCodeAt(at))) at++;
 
   for (;;) {
+    DEFAULTS.lastIndex = at;
+    if (DEFAULTS.test(xml)) at = DEFAULTS.lastIndex;
     while (xml.charCodeAt(at) <= SPACE) at++;
     if (endsTag(xml.charCodeAt(at))) break;
     const equals = find(xml, '=', at);

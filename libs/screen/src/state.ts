@@ -52,7 +52,8 @@ export function switchOf(element: Element): Element | undefined {
   if (element.checkable) return element;
   const row = rowOf(element);
   if (row.checkable) return row;
-  const within = switchesIn(row.bounds, element, (found) => isWithin(found, row) && fitsRow(row, found));
+  const isInRow = (found: Element): boolean => isWithin(found, row) && fitsRow(row, found);
+  const within = row.children.length > 0 ? switchesIn(row.bounds, element, isInRow) : [];
   const switches = within.length > 0 ? within : switchesBeside(element);
   return switches.length === 1 ? switches[0] : undefined;
 }

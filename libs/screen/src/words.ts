@@ -28,3 +28,7 @@ export function saysWhole(label: string, wanted: string): boolean {
 export function saysPart(label: string, wanted: string): boolean {
   return label !== '' && normalise(label).includes(wanted);
 }
+
+export function sameWords(label: string, wanted: string): boolean {
+  return saysWhole(label, normalise(wanted));
+}

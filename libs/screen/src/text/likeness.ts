@@ -11,7 +11,7 @@ export interface Likeness {
   own: string;
   /** The words of the rest of its row or card: they tell one "Add" from another. */
   row: string[];
-  /** The last label before it in its scroller, where it has no row. */
+  /** The last label before it in its scroller that is like no other, where it has no card. */
   above: string;
   /** Its row reaches the edge of its scroller, and may have lost words there. */
   clipped: boolean;
@@ -36,14 +36,17 @@ export function likenessesOf(entries: Entry[]): Likeness[] {
   for (const [card, members] of cardsOf(all)) {
     for (const member of members) describeByCard(member, card, members);
   }
+  const uses = new Map<string, number>();
+  for (const { words } of all) uses.set(words, (uses.get(words) ?? 0) + 1);
   const lastLabel = new Map<Element | undefined, string>();
   for (const [at, one] of all.entries()) {
     const { role, scroller } = one.entry;
     if (role === 'scroller') continue;
-    if (one.row.length === 0 && (scroller || role !== 'label')) one.row = wordsOnLine(all, at, one);
+    const loose = one.row.length === 0;
+    if (loose && (scroller || role !== 'label')) one.row = wordsOnLine(all, at, one);
     if (!scroller) continue;
-    if (role === 'label') lastLabel.set(scroller, one.words);
-    else if (one.row.length === 0) one.above = lastLabel.get(scroller) ?? '';
+    if (role === 'label' && uses.get(one.words) === 1) lastLabel.set(scroller, one.words);
+    else if (loose) one.above = lastLabel.get(scroller) ?? '';
   }
   return all;
 }

@@ -32,6 +32,7 @@ class Pairing {
   readonly #pairs = new Map<Likeness, Likeness>();
   readonly #kept = new Set<Likeness>();
   #words: Set<string> | undefined;
+  #uses: Map<string, string[]> | undefined;
 
   constructor(before: Page, after: Page) {
     this.#before = before;
@@ -41,15 +42,18 @@ class Pairing {
   }
 
   run(): Map<Likeness, Likeness> {
-    const only: [Likeness, Likeness][] = [];
-    const byRow: [Likeness, Likeness][] = [];
+    const likely: [Likeness, Likeness][] = [];
     for (const [own, olds] of this.#was) {
-      const news = this.#is.get(own);
-      if (!news) continue;
-      if (olds.length === 1 && news.length === 1 && olds[0] && news[0]) only.push([olds[0], news[0]]);
-      else for (const twins of toldApart(olds, news)) byRow.push(twins);
+      const news = this.#is.get(own) ?? [];
+      const [old, now] = [olds[0], news[0]];
+      if (!old || !now) continue;
+      if (olds.length > 1 || news.length > 1) {
+        for (const twins of toldApart(olds, news)) if (this.#sharesName(...twins)) likely.push(twins);
+      } else if (!this.#changedRow(old, now)) {
+        // What an edge has left of one row may be just what it leaves of the next.
+        if (!(old.clipped || now.clipped) || this.#sharesName(old, now)) likely.push([old, now]);
+      }
     }
-    const likely = [...only.filter(([old, now]) => !this.#changedRow(old, now)), ...byRow];
     this.#measure(likely);
     for (const [old, now] of likely) if (!this.#leftTheView(old, now)) this.#join(old, now);
     this.#joinByPlace();
@@ -95,6 +99,34 @@ class Pairing {
     return inRegion && intersect(inRegion, this.#after.view);
   }
 
+  /** What a move carries across an edge may lose all that it was known by. */
+  #shouldShow(old: Likeness): boolean {
+    const [expected, inView] = [this.#expected(old), this.#expectedInView(old)];
+    return inView !== undefined && (sameBounds(expected, old.box) || sameBounds(expected, inView));
+  }
+
+  /** An edge may have cut words off a row, if one is left that no other row has. Typing may hide a field's hint. */
+  #saysTheSame(old: Likeness, now: Likeness): boolean {
+    if (rowKey(old) === rowKey(now)) return true;
+    const [was, is] = [old.entry.labels, now.entry.labels];
+    if (this.#changedRow(old, now) || (!isPartOf(was, is) && !isPartOf(is, was))) return false;
+    if (!old.entry.scroller) return old.words === now.words || old.entry.role === 'field';
+    if (old.entry.role === 'field' && !old.clipped && !now.clipped) return true;
+    return this.#sharesName(old, now);
+  }
+
+  /** Whether both, or their rows, have a word that nothing else on the old page had. */
+  #sharesName(old: Likeness, now: Likeness): boolean {
+    const uses = (this.#uses ??= Map.groupBy(
+      this.#before.all.flatMap(({ entry }) => entry.labels),
+      (word) => word,
+    ));
+    const left = new Set([...now.entry.labels, ...now.row, now.above]);
+    return [...old.entry.labels, ...old.row, old.above].some(
+      (word) => left.has(word) && uses.get(word)?.length === 1,
+    );
+  }
+
   /** One that scrolled out at the top is not its double that came in at the bottom. */
   #leftTheView(old: Likeness, now: Likeness): boolean {
     if (!old.entry.scroller || sameBounds(old.box, now.box)) return false;
@@ -112,25 +144,40 @@ class Pairing {
     const take = (old: Likeness, there: Likeness[] | undefined): Likeness | undefined => {
       while (there?.length && taken.has(there[there.length - 1] ?? old)) there.pop();
       const now = there?.at(-1);
-      if (!now || !saysTheSame(old, now) || this.#changedRow(old, now)) return undefined;
+      if (!now || !this.#saysTheSame(old, now)) return undefined;
       taken.add(now);
       return now;
     };
 
     const found: [Likeness, Likeness][] = [];
-    // When one look-alike goes, the others close the gap, and their places prove nothing.
-    const thinned = new Set<string>();
+    const lost: Likeness[] = [];
     for (const old of olds) {
       const [left, top, right, bottom] = this.#expected(old);
       const now =
         take(old, byStart.get(old.entry.shape + placeKey([left, top]))) ??
         take(old, byEnd.get(old.entry.shape + placeKey([right, bottom])));
       if (now) found.push([old, now]);
-      else if (this.#expectedInView(old)) thinned.add(rowKey(old));
+      else if (this.#shouldShow(old)) lost.push(old);
     }
-    // So it is when one is put in among them.
-    for (const now of news) if (!taken.has(now) && !this.#cameIntoView(now)) thinned.add(rowKey(now));
-    for (const [old, now] of found) if (!thinned.has(rowKey(old))) this.#join(old, now);
+    const added = news.filter((now) => !taken.has(now) && !this.#cameIntoView(now));
+    const isDoubtful = this.#doubts(lost, added);
+    for (const [old, now] of found) if (!isDoubtful(old, now)) this.#join(old, now);
+  }
+
+  /** When a row comes or goes, the next takes its place, and a look-alike's place proves nothing. */
+  #doubts(lost: Likeness[], added: Likeness[]): (old: Likeness, now: Likeness) => boolean {
+    const recounted = new Set([...lost, ...added].map(rowKey));
+    const changed = new Set(lost.map(({ entry }) => entry.scroller));
+    const torn = new Set<Element | undefined>();
+    for (const [now, old] of this.#pairs)
+      if (!isAt(now.box, this.#expected(old))) torn.add(old.entry.scroller);
+    return (old, now) => {
+      const { scroller, role } = old.entry;
+      if (recounted.has(rowKey(old))) return true;
+      // The boxes for a code must outlast the countdown under them.
+      const steady = !changed.has(scroller) || (role === 'field' && this.#motions.has(scroller));
+      return scroller !== undefined && (torn.has(scroller) || !steady) && !this.#sharesName(old, now);
+    };
   }
 
   #cameIntoView(now: Likeness): boolean {
@@ -168,9 +215,7 @@ function toldApart(olds: Likeness[], news: Likeness[]): [Likeness, Likeness][] {
   const pairs: [Likeness, Likeness][] = [];
   for (const [key, [old, twin]] of Map.groupBy(olds, rowKey)) {
     const [now, other] = is.get(key) ?? [];
-    if (!old || !now || twin || other || (old.row.length === 0 && old.above === '')) continue;
-    if (old.clipped && now.clipped && !sameBounds(old.box, now.box)) continue;
-    pairs.push([old, now]);
+    if (old && now && !twin && !other) pairs.push([old, now]);
   }
   return pairs;
 }
@@ -183,13 +228,6 @@ function listsIn(all: Likeness[]): Set<Element | undefined> {
     if (scroller && members.length >= shapes.size * 3) lists.add(scroller);
   }
   return lists;
-}
-
-/** An edge may have cut some of a row's labels off, and typing may hide a field's hint. */
-function saysTheSame({ words, entry: a }: Likeness, { words: others, entry: b }: Likeness): boolean {
-  if (words === others) return true;
-  if (a.role !== 'field' && (!a.scroller || words === '' || others === '')) return false;
-  return isPartOf(a.labels, b.labels) || isPartOf(b.labels, a.labels);
 }
 
 function rowKey({ own, row, above }: Likeness): string {
