@@ -16,5 +16,9 @@ export async function openPage(sandbox: Sandbox) {
   page.setDefaultTimeout(60_000);
   const errors: string[] = [];
   page.on('pageerror', ({ message }) => errors.push(message));
+  await page.exposeFunction('violated', (directive: string) => errors.push(`Security policy: ${directive}`));
+  await page.addInitScript(
+    "addEventListener('securitypolicyviolation', (event) => violated(event.violatedDirective))",
+  );
   return { page, errors };
 }

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import type { StreamEvent } from '#client';
 import { buildApk, parseApp, Phone } from '#simulator';
 import { browserPath, openPage } from './browser.ts';
+import { describeSteps } from './farm-steps.ts';
 import { ADMIN_TOKEN, SHOP, type TestFarm } from './farm.ts';
 import { attach } from './phones.ts';
 import { EXAMPLES, Sandbox } from './sandbox.ts';
@@ -315,5 +316,6 @@ export function describeFarm(
     });
   });
 
+  describeSteps(sandbox, phone, () => farm);
   more(() => farm);
 }

@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+import { findPackageJSON } from 'node:module';
+import { dirname, join } from 'node:path';
 
-/** A path in the installed package. This file runs from dist/apps/cli/src. */
+const MANIFEST = findPackageJSON(import.meta.url) ?? '';
+
+/** A path in the installed package. */
 export function packagePath(relative: string): string {
-  return fileURLToPath(new URL(`../../../../${relative}`, import.meta.url));
+  return join(dirname(MANIFEST), relative);
 }
 
-export const VERSION = (JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string })
-  .version;
+export const VERSION = (JSON.parse(readFileSync(MANIFEST, 'utf8')) as { version: string }).version;

@@ -5,7 +5,8 @@ import { type Drafts, identityOf } from './drafts.ts';
 import { InputError } from './input-error.ts';
 import { isFolderConfig } from './maestro/workspace.ts';
 
-const FLOW_NAME = /\.(?:ya?ml|json)$/i;
+/** The schema that editors complete flows by may lie beside them. */
+const FLOW_NAME = /\.ya?ml$|(?<!\.schema)\.json$/i;
 
 /** The flows under a folder that are cases of their own, and the workspace configurations that chose them. */
 export async function readFolder(

@@ -18,12 +18,19 @@ type HostQueue = Pick<Queue<AttemptJob>, 'close' | 'waitUntilReady'> & {
 @Injectable()
 export class HostQueues {
   readonly #queues = new Map<string, HostQueue>();
+  readonly #admitted = new Set<string>();
 
   constructor(
     private readonly config: ApiConfig,
     private readonly key: FarmKey,
     @Inject(REDIS) private readonly redis: Redis | undefined,
-  ) {}
+  ) {
+    // A Redis that restarts has forgotten its users.
+    redis?.on('ready', () => {
+      for (const hostId of this.#admitted)
+        this.admit(hostId).catch((error: unknown) => Logger.warn(String(error), 'Queue'));
+    });
+  }
 
   /** A job that cannot be added now is added again by the reconciler. */
   wake(hostId: string, attemptId: string): void {
@@ -57,11 +64,13 @@ export class HostQueues {
         `Redis did not make a user for the host (${String(error)}). The user in REDIS_URL needs the ACL command`,
       );
     });
+    this.#admitted.add(hostId);
     return url.href;
   }
 
   /** Also closes the user's connections. */
   async dismiss(hostId: string): Promise<void> {
+    this.#admitted.delete(hostId);
     await this.redis?.call('ACL', 'DELUSER', userOf(hostId));
   }
 

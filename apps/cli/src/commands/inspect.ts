@@ -3,7 +3,6 @@ import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { type FarmAddress, FarmClient } from '#client';
 import { defaultDriver, type Device, type DriverName, ScreenQuery, type ScreenView } from '#contracts';
-import type { Flow } from '#importers';
 import { parseScreen, type Screen, ScreenText, TreeError, viewOf } from '#screen';
 import { Failure } from '../failure.ts';
 import { findFarm } from '../farm/connect.ts';
@@ -119,12 +118,7 @@ async function viewAttached(query: ScreenQuery, options: InspectOptions): Promis
     import('#engine'),
   ]);
   const server = new AdbServer(userAdbAddress());
-  // There is no case here to ask anything of the device.
-  const anyDevice = { case: {} } as Flow;
-  const facts = chooseDevice(await new DeviceScanner(server).scan(), anyDevice, {
-    variables: {},
-    device: options.device,
-  });
+  const facts = chooseDevice(await new DeviceScanner(server).scan(), options);
   const device = new AndroidDevice(server, facts, options.driver ?? defaultDriver(facts));
   const signal = interruption();
   try {

@@ -4,13 +4,17 @@ import { Failure } from '../failure.ts';
 import type { RunRequest } from './result.ts';
 
 /** The attached device for a flow. With no farm to enrol devices, it takes one only when there is no doubt which. */
-export function chooseDevice(attached: DeviceFacts[], flow: Flow, request: RunRequest): DeviceFacts {
+export function chooseDevice(
+  attached: DeviceFacts[],
+  request: Pick<RunRequest, 'device' | 'pool'>,
+  flow?: Flow,
+): DeviceFacts {
   const {
     id,
     pool,
     min_api: least = 0,
     max_api: most = Infinity,
-  } = overrideSelector(flow.case.device, { id: request.device, pool: request.pool });
+  } = overrideSelector(flow?.case.device, { id: request.device, pool: request.pool });
   const serials = attached.map(({ serial }) => serial).join(', ');
   if (attached.length === 0) {
     throw new Failure(
@@ -45,7 +49,7 @@ export function chooseDevice(attached: DeviceFacts[], flow: Flow, request: RunRe
   const [device, other] = online.filter(
     ({ api_level: level }) => (level ?? 0) >= least && (level ?? 0) <= most,
   );
-  if (!device) throw new Failure('setup', `${flow.file} asks for an API level that no device here has`);
+  if (!device) throw new Failure('setup', `${flow?.file} asks for an API level that no device here has`);
   if (other && (pool === undefined || pool === 'default'))
     throw new Failure('usage', `Several devices are attached. Choose one with --device: ${serials}`);
   return device;

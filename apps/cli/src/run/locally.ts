@@ -39,7 +39,7 @@ export async function runLocally(
   const attached = await new DeviceScanner(server).scan();
   const devices = new Map<string, AndroidDevice>();
   const plan = flows.map((flow) => {
-    const facts = chooseDevice(attached, flow, request);
+    const facts = chooseDevice(attached, request, flow);
     const device =
       devices.get(facts.serial) ?? new AndroidDevice(server, facts, request.driver ?? defaultDriver(facts));
     devices.set(facts.serial, device);
