@@ -71,7 +71,7 @@ test("the device agents' WebSocket takes only a host's token", async () => {
 test("a host cannot touch another host's attempt", async () => {
   const task = await farm.submit([{ sleep: 600_000 }]);
   const attempt = await until('an attempt', async () => (await farm.client.task(task.id)).attempts[0]);
-  const outcome = JSON.stringify({ verdict: 'passed', reason: 'Trust me', transient: false });
+  const outcome = JSON.stringify({ verdict: 'passed', reason: 'Trust me', transient: false, records: 1 });
   const response = await call(
     'POST',
     `/api/v1/agent/attempts/${attempt.id}/finish`,

@@ -6,7 +6,25 @@ import { APP, button, field, launch, onPhone, page, text } from '../support/work
 
 describe('typing', () => {
   const form = (more: object) => page([field('a', more)], { vars: { a: '' } });
-  const typed = (more: object, input: string, driver?: 'shell') =>
+
+  test.each([
+    [
+      'takes any Unicode into a field that refuses set-text',
+      { set_text: 'refuse' },
+      'Wünderbar 你好 🎉',
+      'server',
+    ],
+    [
+      'goes another way when a field keeps only five letters',
+      { set_text: 5 },
+      'first.last+tag@example.com',
+      'server',
+    ],
+    ['goes key by key when a burst swaps letters', { burst: 'swap' }, 'France', 'shell'],
+    ['goes key by key when a burst drops letters', { burst: 'drop', set_text: 'refuse' }, 'France', 'server'],
+    ['does not press Enter for a text that ends in a backslash and n', {}, String.raw`C:\n`, 'server'],
+    ['keeps shell syntax as text', {}, `$(id) 'a' "b" 100%s; #`, 'shell'],
+  ] as const)('%s', (_name, more, input, driver) =>
     onPhone(
       form(more),
       async ({ run, phone }) => {
@@ -14,20 +32,8 @@ describe('typing', () => {
         expect([verdict, phone.state(APP).a]).toEqual(['passed', input]);
       },
       driver,
-    );
-
-  test(
-    'takes any Unicode into a field that refuses set-text',
-    typed({ set_text: 'refuse' }, 'Wünderbar 你好 🎉'),
+    )(),
   );
-  test(
-    'goes another way when a field keeps only five letters',
-    typed({ set_text: 5 }, 'first.last+tag@example.com'),
-  );
-  test('goes key by key when a burst swaps letters', typed({ burst: 'swap' }, 'France', 'shell'));
-  test('goes key by key when a burst drops letters', typed({ burst: 'drop', set_text: 'refuse' }, 'France'));
-  test('does not press Enter for a text that ends in a backslash and n', typed({}, String.raw`C:\n`));
-  test('keeps shell syntax as text', typed({}, `$(id) 'a' "b" 100%s; #`, 'shell'));
 
   test(
     'does not send a code twice to a field that submits and clears itself',

@@ -50,7 +50,7 @@ export function makeCourse(dice: Dice, racing: boolean): Course {
     label: 'Course',
     start: 'p0',
     vars: Object.fromEntries(
-      pages.flatMap((_, at) => [
+      pages.flatMap((_, at): [string, string | boolean][] => [
         [`p${at}_busy`, false],
         [`p${at}_note`, ''],
         [`p${at}_kept`, ''],
