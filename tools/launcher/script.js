@@ -57,6 +57,11 @@ const SCRIPTS = {
     process.exitCode = await runTool(root, node, [FORMATTER, ...args]);
   },
 
+  async bench(node, args) {
+    await buildIfStale(root, node);
+    process.exitCode = await runTool(root, node, ['tools/bench/main.ts', ...args]);
+  },
+
   async migration(node, args) {
     process.exitCode = await runTool(root, node, ['tools/migration/main.ts', ...args]);
   },
