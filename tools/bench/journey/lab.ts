@@ -46,6 +46,7 @@ export class Lab {
   readonly #adb: string;
   readonly #logs: string;
   readonly #children = new Set<ChildProcess>();
+  #closed = false;
 
   constructor(adb: string, logs: string) {
     this.#adb = adb;
@@ -84,7 +85,8 @@ export class Lab {
     const answer = async <Answer>(): Promise<Answer> =>
       (await once(child, 'message', { signal: gone.signal }))[0] as Answer;
     const ask = (request: Conditions | 'log'): Promise<PhoneLog> => {
-      child.send(request);
+      // If the phone has gone, the answer says so.
+      child.send(request, () => undefined);
       return answer();
     };
     const serial = `127.0.0.1:${await answer<number>()}`;
@@ -119,6 +121,7 @@ export class Lab {
   }
 
   async close(): Promise<void> {
+    this.#closed = true;
     for (const child of [...this.#children].reverse()) {
       if (child.kill()) await once(child, 'exit');
     }
@@ -126,6 +129,7 @@ export class Lab {
   }
 
   #start(name: string, program: string, args: string[], ipc = false): ChildProcess {
+    if (this.#closed) throw new Error('the benchmark was stopped');
     const log = openSync(join(this.#logs, `${name}.log`), 'a');
     const child = spawn(program, args, {
       cwd: this.folder,
