@@ -39,11 +39,11 @@ export class Interactive {
         this.#driving = { device, engine: new Engine(device, this.#folder) };
       this.#needsPreparing = false;
     }
-    const { device, engine } = this.#driving;
+    const { engine } = this.#driving;
     if (command.kind === 'screen')
       return { kind: 'screen', screen: await engine.look(control.signal, command.query) };
     if (command.kind === 'screenshot') {
-      const { jpeg } = await device.screenshot('fresh', control.signal);
+      const { jpeg } = await engine.screenshot(control.signal);
       return { kind: 'screenshot', jpeg: Buffer.from(jpeg).toString('base64') };
     }
 

@@ -146,7 +146,7 @@ export class AndroidDevice implements Device {
     return keyboardWanted(this.#link, signal);
   }
 
-  watchCrashes(listener: (crash: Crash) => void): () => void {
+  watchCrashes(listener: (news: Crash | DeviceFault) => void): () => void {
     return this.#crashes.watch(listener);
   }
 

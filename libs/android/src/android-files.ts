@@ -1,14 +1,13 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import { Readable } from 'node:stream';
+import { TRANSFER_MS } from '#contracts';
 import { type Control, DeviceFault, type DeviceFiles, type FolderEntry } from '#engine';
 import type { Link, ShellResult } from './adb/link.ts';
 import { sh } from './adb/quote.ts';
 import { unconfirmed } from './commands/launch.ts';
 import { capture } from './commands/screencap.ts';
 
-/** The engine sets the limit on a transfer. This one is only never shorter. */
-const TRANSFER_MS = 60_000;
 const MISSING = /No such file|FileNotFoundException|Could not find provider/;
 const FOLDER = 0o040000;
 

@@ -1,6 +1,6 @@
 import type { Duplex } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
-import type { Crash } from '#engine';
+import { type Crash, DeviceFault } from '#engine';
 import { type Link, packets } from './adb/link.ts';
 import { sh } from './adb/quote.ts';
 
@@ -36,7 +36,7 @@ export class CrashParser {
 /** One logcat stream for each device, kept open between holders. */
 export class CrashLog {
   readonly #link: Link;
-  readonly #listeners = new Set<(crash: Crash) => void>();
+  readonly #listeners = new Set<(news: Crash | DeviceFault) => void>();
   #stream: Duplex | undefined;
 
   constructor(link: Link) {
@@ -45,12 +45,14 @@ export class CrashLog {
 
   async start(): Promise<void> {
     if (this.#stream) return;
-    this.#stream = await this.#link.openShell(sh`logcat -b events,crash -v threadtime -T 1`);
+    this.#stream = await this.#link.hold(sh`logcat -b events,crash -v threadtime -T 1`);
     void this.#read(this.#stream);
   }
 
-  watch(listener: (crash: Crash) => void): () => void {
+  watch(listener: (news: Crash | DeviceFault) => void): () => void {
     this.#listeners.add(listener);
+    // It may have ended between two calls of one holder.
+    this.start().catch((fault: DeviceFault) => listener(fault));
     return () => this.#listeners.delete(listener);
   }
 
@@ -67,7 +69,14 @@ export class CrashLog {
         if (crash) for (const listener of this.#listeners) listener(crash);
       }
     }
-    if (this.#stream === stream) this.#stream = undefined;
+    if (this.#stream !== stream) return;
+    this.#stream = undefined;
+    // A pass would no longer mean that the app had not crashed.
+    const lost = new DeviceFault(
+      'unreachable',
+      `The connection to ${this.#link.serial} broke, and its log with it`,
+    );
+    for (const listener of this.#listeners) listener(lost);
   }
 
   close(): void {

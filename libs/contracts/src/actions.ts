@@ -121,7 +121,7 @@ export const actions = {
   pinch: z.number().min(0.1).max(10).describe('Move two fingers to this many times their distance'),
   rotate: z.number().min(-360).max(360).describe('Turn two fingers clockwise by this many degrees'),
 
-  screenshot: FileName.describe("Keep a full-size PNG in the task's folder"),
+  screenshot: FileName.max(196).describe("Keep a full-size PNG in the task's folder"),
   list_files: DevicePath.describe('List this folder of the device'),
   read_file: strict({ from: DeviceSource, into: VariableName.optional() }).describe(
     'Read UTF-8 text, up to 64 KiB',

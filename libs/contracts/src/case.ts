@@ -44,7 +44,11 @@ export function withLaunch(source: Case, buildApp?: string): Case {
   if (app === undefined) return source;
   const { steps } = source;
   const launches = [...stepsIn({ steps })].some(({ step }) => step.launch !== undefined);
-  const first = steps.findIndex((step) => step.steps ?? actionsOf(step).some((name) => !SET_UP.has(name)));
+  const first = steps.findIndex(
+    (step) =>
+      step.steps ??
+      actionsOf(step).some((name) => !SET_UP.has(name) && !(name === 'key' && step.key === 'unlock')),
+  );
   if (launches || first < 0 || steps[first]?.open !== undefined) return { ...source, app };
   return { ...source, app, steps: steps.toSpliced(first, 0, { launch: app }) };
 }

@@ -4,6 +4,8 @@ import { label } from './primitives.ts';
 export const MAX_TEXT_BYTES = 64 << 10;
 export const MAX_FILE_BYTES = 64 << 20;
 
+export const TRANSFER_MS = 60_000;
+
 export const FILE_TYPE = 'application/octet-stream';
 
 export const Sha256 = z.string().regex(/^[\da-f]{64}$/, 'Use the SHA-256 of an uploaded file');

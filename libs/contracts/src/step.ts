@@ -36,8 +36,8 @@ const settings = {
     .describe('For the launch intent'),
   times: z.int().min(1).max(10).describe('How many taps, each at a target that is confirmed afresh'),
   delay_ms: Milliseconds.describe('The least time between taps'),
-  hold_ms: z.int().min(0).max(60_000).describe('How long the finger rests first'),
-  swipe_ms: z.int().min(20).max(60_000).describe('How long the finger moves'),
+  hold_ms: z.int().min(0).max(10_000).describe('How long the finger rests first'),
+  swipe_ms: z.int().min(20).max(10_000).describe('How long the finger moves'),
   in: Target.describe('The container to scroll, or to make the gesture in'),
   direction: Direction.describe('Look only in this direction'),
   overwrite: z.boolean().describe('Replace a file that exists'),
@@ -131,6 +131,10 @@ function* misfits(step: Step): Generator<[key: string | undefined, message: stri
 
 export function actionsOf(step: Step): ActionName[] {
   return ACTION_NAMES.filter((name) => step[name] !== undefined);
+}
+
+export function isAssertion(name: ActionName): boolean {
+  return name.startsWith('expect');
 }
 
 /** Refuses deep nesting before any recursive check meets it. */

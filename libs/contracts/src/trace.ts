@@ -31,7 +31,7 @@ export const StepRecord = z.object({
     .enum(['before', 'after'])
     .optional()
     .describe('Whether the evidence is from before its last input'),
-  completed_taps: z.int().optional().describe('With times: how many taps were sent and acknowledged'),
+  completed_taps: z.int().optional().describe('With times: how many taps are known to have arrived'),
   output: text(MAX_TEXT_BYTES).optional().describe('What it read'),
   files: z.array(KeptFile).max(10).optional().describe("What it copied to or from the task's folder"),
   log: text(MAX_LOG).optional().describe("The app's crash or ANR, as Android logged it"),

@@ -1,4 +1,4 @@
-import type { Control, Crash } from './device.ts';
+import { type Control, type Crash, DeviceFault } from './device.ts';
 import { Halt } from './outcome.ts';
 import type { Stage } from './stage.ts';
 import { narrowed } from './time-limit.ts';
@@ -20,8 +20,9 @@ export async function withCrashWatch<Result>(
   work: (watching: Control) => Promise<Result>,
 ): Promise<Result> {
   const crashed = new AbortController();
-  const unwatch = device.watchCrashes((crash) => {
-    if (watched.has(crash.app)) crashed.abort(new AppCrash(crash));
+  const unwatch = device.watchCrashes((news) => {
+    if (news instanceof DeviceFault) crashed.abort(news);
+    else if (watched.has(news.app)) crashed.abort(new AppCrash(news));
   });
   return work(narrowed(control, crashed.signal)).finally(unwatch);
 }

@@ -90,8 +90,8 @@ export interface Device {
   foreground(signal: AbortSignal): Promise<{ app: string; focused: boolean } | undefined>;
   /** Whether a keyboard is open or on its way, by the input method's own account. */
   keyboardWanted(signal: AbortSignal): Promise<boolean>;
-  /** Tells of every app's crashes and ANRs, until the function that it gives is called. */
-  watchCrashes(listener: (crash: Crash) => void): () => void;
+  /** Tells of every app's crashes and ANRs, or that it no longer can, until the function that it gives is called. */
+  watchCrashes(listener: (news: Crash | DeviceFault) => void): () => void;
   /** Sends the input once, and never again. */
   send(input: Input, control: Control): Promise<void>;
 }

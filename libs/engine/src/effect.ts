@@ -1,4 +1,4 @@
-import { changeBetween, focusMoved, sameLayout, type Screen, showsKeyboard } from '#screen';
+import { changeBetween, focusMoved, sameLayout, type Screen, showsKeyboard, type Element } from '#screen';
 import type { Input } from './device.ts';
 
 const MOVES = new Set<Input['kind']>(['swipe', 'scroll', 'drag', 'gesture', 'orientation']);
@@ -11,14 +11,20 @@ export function showsEffect(input: Input, before: Screen, after: Screen, again =
   const { added, removed } = changeBetween(before, after);
   // A new spinner says that the answer is still to come.
   if (added.some(({ className }) => className.endsWith('ProgressBar'))) return false;
-  if (added.length > 0 && removed > 0) return true;
+  if (added.length > 0 && removed.length > 0) return !(again && isStatusLine(added, removed));
   if (MOVES.has(input.kind) && !sameLayout(before, after)) return true;
 
   // A keyboard that opens or closes hides or reveals things, and must not pass for the next page.
   const keyboardMoved = showsKeyboard(before) !== showsKeyboard(after);
   if (keyboardMoved && input.kind === 'key' && input.key === 'back') return true;
-  if (!keyboardMoved && removed > 0) return true;
+  if (!keyboardMoved && removed.length > 0) return true;
   if (again) return false;
   const newToast = after.toasts.some((toast) => !before.toasts.includes(toast));
   return newToast || focusMoved(before, after) || (!keyboardMoved && added.length > 0);
+}
+
+/** One label in other words, as when "Draft" turns to "Saving". A number that moves is a result. */
+function isStatusLine([added, ...more]: Element[], [removed, ...others]: Element[]): boolean {
+  const wordsOf = (element?: Element): string => `${element?.text} ${element?.desc}`.replace(/\d+/g, '#');
+  return more.length + others.length === 0 && !added?.editable && wordsOf(added) !== wordsOf(removed);
 }

@@ -5,10 +5,12 @@ import {
   type ScreenQuery,
   type ScreenView,
   type Values,
+  stepsIn,
 } from '#contracts';
 import { ScreenText, showsOnlyDialog, viewOf } from '#screen';
 import { withCrashWatch } from './crash-watch.ts';
-import type { Control, Device } from './device.ts';
+import { type Control, type Device, DeviceFault, type Screenshot } from './device.ts';
+import { WITHHELD } from './evidence.ts';
 import { Journal, type StepResult, type Stop } from './journal.ts';
 import { Observer } from './observer.ts';
 import { Reader } from './reader.ts';
@@ -50,6 +52,7 @@ export class Engine {
       watched: new Set(),
       inDialog: false,
       asleep: false,
+      expectsToast: false,
     };
     observer.onRead = (screen) => {
       this.#stage.inDialog &&= showsOnlyDialog(screen);
@@ -62,38 +65,53 @@ export class Engine {
     const { steps, teardown = [], interruptions = [], app } = script;
     const stage = this.#stage;
     const limits = { ...DEFAULT_LIMITS, ...script.limits };
-    Object.assign(stage, { screenshots, start: script.start ?? 'restart', app: app ?? stage.app });
+    const all = [...stepsIn(script)].map(({ step }) => step);
+    Object.assign(stage, {
+      screenshots,
+      start: script.start ?? 'restart',
+      app: app ?? stage.app ?? all.find(({ launch }) => launch && !launch.includes('$'))?.launch,
+      expectsToast: all.some((step) => step.expect_toast !== undefined),
+    });
     if (app !== undefined) stage.watched.add(app);
     stage.redactor.hide(values.secrets);
     stage.observer.reader.limits = limits;
     stage.observer.forget();
 
-    const journal = new Journal(onStep);
+    const journal = new Journal(steps, onStep);
     const run = new ScriptRun(stage, journal);
     const frame = { place: '', within: [], scope: new Scope(values), interruptions };
     const part = (under: Control, isTeardown: boolean): Promise<Stop | undefined> =>
-      withCrashWatch(stage, under, async (watching) => {
+      withCrashWatch(stage, under, (watching) => {
         const own: Frame = { ...frame, control: watching, teardown: isTeardown, last: !isTeardown };
-        const stop = await (isTeardown ? run.list(teardown, own, steps.length + 1) : run.list(steps, own));
-        // A crash may be heard of while the last screenshot is on its way.
-        return (
-          stop ??
-          (watching.signal.aborted && !under.signal.aborted
-            ? { error: watching.signal.reason as unknown }
-            : undefined)
-        );
+        return isTeardown ? run.list(teardown, own, steps.length + 1) : run.list(steps, own);
       });
+    const tidy = (): Promise<Stop | undefined> =>
+      withTimeLimit(cleanup, limits.cleanup_ms, 'The teardown', (limited) => part(limited, true)).catch(
+        (error: unknown) => {
+          // It was never begun, and its steps still get their receipts.
+          const signal = AbortSignal.abort(error);
+          return part({ signal, permit: () => signal.throwIfAborted() }, true);
+        },
+      );
 
     const stop = await part(control, false);
-    if (teardown.length === 0) return journal.outcome(stop);
-    const tidied = await withTimeLimit(cleanup, limits.cleanup_ms, 'The teardown', (limited) =>
-      part(limited, true),
-    ).catch((error: unknown) => {
-      // It was never begun, and its steps still get their receipts.
-      const signal = AbortSignal.abort(error);
-      return part({ signal, permit: () => signal.throwIfAborted() }, true);
-    });
-    return journal.outcome(stop ?? tidied);
+    const tidied = teardown.length > 0 ? await tidy() : undefined;
+    const outcome = await journal.outcome(stop ?? tidied);
+    // One with no record has not been through the redactor.
+    return (stop ?? tidied)?.record ? outcome : { ...outcome, reason: stage.redactor.text(outcome.reason) };
+  }
+
+  /** An image of the screen now, unless that shows a secret that this holder has used. */
+  async screenshot(signal: AbortSignal): Promise<Screenshot> {
+    const { device, observer, redactor } = this.#stage;
+    const requireNoSecret = async (): Promise<void> => {
+      if (redactor.active && redactor.shows(await observer.read(signal)))
+        throw new DeviceFault('refused', WITHHELD);
+    };
+    await requireNoSecret();
+    const image = await device.screenshot('fresh', signal);
+    await requireNoSecret();
+    return image;
   }
 
   /** The screen now, with any secret that this holder has used taken out. */

@@ -5,6 +5,7 @@ import { outcomeOf } from './outcome.ts';
 import type { Stage } from './stage.ts';
 
 const SCREENSHOT_MS = 10_000;
+export const WITHHELD = 'No screenshot was kept, because the screen may show a secret';
 
 export interface Evidence {
   tree: string;
@@ -23,8 +24,16 @@ export function takeEvidence(stage: Stage, when: ImageTime, typedSecret: boolean
 }
 
 async function imageOf({ device }: Stage, when: ImageTime, secret: boolean): Promise<Screenshot | string> {
-  if (secret) return 'No screenshot was taken, because the screen may show a secret';
+  if (secret) return WITHHELD;
   return device
     .screenshot(when, AbortSignal.timeout(SCREENSHOT_MS))
     .catch((error: unknown) => `No screenshot: ${outcomeOf(error).reason}`);
+}
+
+/** An image can be newer than its tree, and show a secret that the tree does not. A read after it tells. */
+export async function vetted(stage: Stage, evidence: Evidence, signal: AbortSignal): Promise<Evidence> {
+  const { redactor, observer, asleep } = stage;
+  if (!redactor.active || typeof (await evidence.image) !== 'object') return evidence;
+  const after = asleep ? undefined : await observer.read(signal).catch(() => undefined);
+  return after && !redactor.shows(after) ? evidence : { ...evidence, image: Promise.resolve(WITHHELD) };
 }

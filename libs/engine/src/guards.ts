@@ -3,10 +3,8 @@ import { visibility } from './presence.ts';
 import type { StepRun } from './step-run.ts';
 
 /** Whether the target is on the screen, once the last input has played out. */
-export async function isVisible(run: StepRun, target: Target): Promise<boolean> {
-  return (
-    typeof (await run.until(`a clear look for ${describeValue(target)}`, visibility(target))) !== 'number'
-  );
+export function isVisible(run: StepRun, target: Target): Promise<boolean> {
+  return run.until(`a clear look for ${describeValue(target)}`, visibility(target));
 }
 
 /** Why the step's own conditions leave it out, if they do. */

@@ -1,4 +1,12 @@
-import { clip, describeStep, type Outcome, type Step, type StepRecord } from '#contracts';
+import {
+  clip,
+  describeStep,
+  type Outcome,
+  type Step,
+  type StepRecord,
+  actionsOf,
+  isAssertion,
+} from '#contracts';
 import type { Evidence } from './evidence.ts';
 import { outcomeOf } from './outcome.ts';
 import type { StepEnd } from './run-step.ts';
@@ -28,8 +36,11 @@ export class Journal {
   /** The first assertion that was let off. */
   #unseen: string | undefined;
   #retries = 0;
+  /** Whether an assertion has held, or the case has none. */
+  #asserted: boolean;
 
-  constructor(onStep: (result: StepResult) => void) {
+  constructor(steps: Step[], onStep: (result: StepResult) => void) {
+    this.#asserted = !steps.some(asserts);
     this.#onStep = onStep;
   }
 
@@ -44,7 +55,8 @@ export class Journal {
     };
     this.records.push(record);
     this.#inDoubt ||= end.lostReply === true;
-    if (end.missed && asserts(step)) this.letOff(record);
+    this.#asserted ||= end.asserted === true && !teardown;
+    if (end.missed && asserts(step) && !end.asserted) this.letOff(record);
     this.#reported = this.#reported.then(async () => this.#onStep(await withEvidence(record, end.evidence)));
     return record;
   }
@@ -100,6 +112,8 @@ export class Journal {
       );
     const done = this.records.filter(({ receipt }) => receipt === 'done' || receipt === 'unknown');
     if (done.every(({ teardown }) => teardown)) return inconclusive('Every step was skipped');
+    if (!this.#asserted)
+      return inconclusive('Its conditions left out every assertion, so nothing was checked');
     const count = (receipt: string): number =>
       this.records.filter((record) => record.receipt === receipt).length;
     const remarks = [
@@ -112,8 +126,9 @@ export class Journal {
   }
 }
 
+/** Whether the step, or any in its block, asserts something. */
 export function asserts(step: Step): boolean {
-  return Object.keys(step).some((key) => key.startsWith('expect'));
+  return actionsOf(step).some(isAssertion) || (step.steps?.some(asserts) ?? false);
 }
 
 function nameOf({ place, teardown, within = [], summary }: StepRecord): string {

@@ -1,8 +1,12 @@
-import { clip, type Outcome, type Verdict } from '#contracts';
+import { clip, type Outcome, type Verdict, describeDuration } from '#contracts';
 import { isFault } from './device.ts';
 
 /** The app did not do what a step asked. */
 export class StepFailure extends Error {}
+
+export function timedOut(ms: number, what: string, why: string): StepFailure {
+  return new StepFailure(`Waited ${describeDuration(ms)} for ${what}, but ${why}`);
+}
 
 /** The reason for an abort: the run ends here, with this verdict. */
 export class Halt extends Error {

@@ -22,21 +22,29 @@ export function presence(target: Target, inPart: boolean): Wait<Element> {
   };
 }
 
-/** Waits for two whole trees that lack the target, and gives their size. */
-export function absence(target: Target, inPart: boolean): Wait<number> {
+function sizeOf(screen: Screen): number {
+  return appWindows(screen).reduce((sum, window) => sum + window.elements.length, 0);
+}
+
+/** What a tree that is still filling in lacks, it may yet bring. */
+export function hasNotGrown([earlier, later]: [Screen, Screen]): boolean {
+  return sizeOf(later) <= sizeOf(earlier);
+}
+
+/** The value, unless the tree is a bare window, which says nothing of what is absent. */
+export function ifReadable<Value>(screen: Screen, value: Value): Sighting<Value> {
+  return sizeOf(screen) > 1 ? { value } : { why: () => 'the app showed nothing that could be read' };
+}
+
+/** Waits for two whole trees that lack the target. */
+export function absence(target: Target, inPart: boolean): Wait<true> {
   return {
     look: (screen) => {
       const [found] = present(screen, target, { inPart, hints: inPart });
-      return found ? { why: () => `${describeElement(found)} is still there` } : sizeOf(screen);
+      return found ? { why: () => `${describeElement(found)} is still there` } : ifReadable(screen, true);
     },
-    // A tree that is still filling in may yet bring it.
-    agree: (earlier, later) => later <= earlier,
+    agree: (_earlier, _later, screens) => hasNotGrown(screens),
   };
-}
-
-export function sizeOf(screen: Screen): Sighting<number> {
-  const size = appWindows(screen).reduce((sum, window) => sum + window.elements.length, 0);
-  return size > 1 ? { value: size } : { why: () => 'the app showed nothing that could be read' };
 }
 
 /** For an assertion of absence: what a pop-up hides is unseen, not gone. */
@@ -50,17 +58,11 @@ export function inPlainView<Value>(stage: Stage, target: Target, wait: Wait<Valu
 }
 
 /** Waits to know whether the target is there. One read shows that it is, and two that it is not. */
-export function visibility(target: Target): Wait<Element | number> {
+export function visibility(target: Target): Wait<boolean> {
   const there = presence(target, true);
   return {
-    look: (screen) => {
-      const seen = there.look(screen);
-      return 'value' in seen ? seen : sizeOf(screen);
-    },
-    agree: (earlier, later) =>
-      typeof later === 'number'
-        ? typeof earlier === 'number' && later <= earlier
-        : typeof earlier !== 'number',
-    decisive: (value) => typeof value !== 'number',
+    look: (screen) => ('value' in there.look(screen) ? { value: true } : ifReadable(screen, false)),
+    agree: (earlier, later, screens) => earlier === later && (later || hasNotGrown(screens)),
+    decisive: (visible) => visible,
   };
 }

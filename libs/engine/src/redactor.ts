@@ -1,8 +1,8 @@
 import type { Variables } from '#contracts';
-import { rewriteLabels } from '#screen';
+import { rewriteLabels, type Screen } from '#screen';
 
 /** Apps group digits as they please, and may change the letter case. */
-const SEPARATORS = String.raw`[\s\-().]{0,2}`;
+const SEPARATORS = String.raw`[\s\-()./,:]{0,2}`;
 
 /** Takes secrets out of everything that leaves the engine. */
 export class Redactor {
@@ -29,6 +29,10 @@ export class Redactor {
 
   text(text: string): string {
     return this.#rules.reduce((masked, { pattern, mask }) => masked.replace(pattern, () => mask), text);
+  }
+
+  shows({ xml }: Screen): boolean {
+    return this.tree(xml) !== xml;
   }
 
   isIn(content: Uint8Array): boolean {

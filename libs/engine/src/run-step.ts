@@ -7,12 +7,13 @@ import {
   MAX_TEXT_BYTES,
   type Receipt,
   type StepRecord,
+  isAssertion,
 } from '#contracts';
 import { labelsOn } from '#screen';
 import { ACTIONS } from './actions/index.ts';
 import { AppCrash } from './crash-watch.ts';
 import { isFault } from './device.ts';
-import { type Evidence, takeEvidence } from './evidence.ts';
+import { type Evidence, takeEvidence, vetted } from './evidence.ts';
 import { isVisible, reasonToSkip } from './guards.ts';
 import { outcomeOf, StepFailure } from './outcome.ts';
 import type { StepRun } from './step-run.ts';
@@ -30,6 +31,7 @@ export interface StepEnd {
   error?: unknown;
   /** Its target did not come, as against a condition leaving it out. */
   missed?: boolean;
+  asserted?: boolean;
   lostReply?: boolean;
 }
 
@@ -55,6 +57,7 @@ export function runStep(run: StepRun): Promise<StepEnd> {
       }
       if (at === names.length - 1 && (written.key === 'lock' || !(last || fleeting))) run.onAimed = aimed;
       await perform(run, name, run.step);
+      run.asserted ||= name === names.findLast(isAssertion);
     }
     if (last && !fleeting && run.sent > 0 && !run.stage.asleep && observer.lastInput?.before)
       await run.settle();
@@ -83,7 +86,7 @@ async function perform<Name extends ActionName>(
 /** Does the work, and makes its report with the evidence. The work gives a reason if it left the step out. */
 export async function recorded(
   run: StepRun,
-  work: (aimed: () => Promise<void>) => Promise<string | undefined>,
+  work: (aimed: () => void) => Promise<string | undefined>,
 ): Promise<StepEnd> {
   const { stage, signal } = run;
   const { observer, redactor } = stage;
@@ -92,31 +95,24 @@ export async function recorded(
   let skip: string | undefined;
   let error: unknown;
   try {
-    skip = await work(async () => {
-      aimedAt = takeEvidence(stage, 'now', run.typedSecret);
-      // An image that came after the input could show a secret that its tree does not.
-      if (redactor.active) await aimedAt?.image;
-    });
-    if (!aimedAt && !stage.asleep) await observer.current(signal);
+    skip = await work(() => (aimedAt = takeEvidence(stage, 'now', run.typedSecret)));
+    // Until a step has needed the screen, it is the last holder's, and no evidence of ours.
+    if (!aimedAt && !stage.asleep && observer.lastSeen) await observer.current(signal);
     signal.throwIfAborted();
   } catch (thrown) {
     error = signal.aborted ? signal.reason : thrown;
   }
 
-  if (error instanceof AppCrash)
-    await observer.read(AbortSignal.timeout(LAST_LOOK_MS)).catch(() => undefined);
-  const missed = isMiss(run, error);
-  const stops = error !== undefined && !missed;
-  // A read from before a device fault is not what the screen showed when the step gave up.
-  const failed = error !== undefined && outcomeOf(error).verdict === 'failed';
-  const mustBeFresh = stops || run.setting.last;
-  if (stops) aimedAt = undefined;
-  const evidence =
-    stops && !failed
-      ? undefined
-      : (aimedAt ?? takeEvidence(stage, mustBeFresh ? 'fresh' : 'now', run.typedSecret));
   const durationMs = Math.round(performance.now() - began);
-  if (mustBeFresh || redactor.active) await evidence?.image;
+  let missed = isMiss(run, error);
+  let evidence = await evidenceFor(run, missed ? undefined : error, aimedAt);
+  // A crash may be heard of while the image is on its way.
+  if (signal.reason instanceof AppCrash && error !== signal.reason) {
+    [error, missed] = [signal.reason, false];
+    evidence = await evidenceFor(run, error, aimedAt);
+  }
+  const stops = error !== undefined && !missed;
+  const failed = error !== undefined && outcomeOf(error).verdict === 'failed';
 
   const tell = (text: string, max?: number): string => clip(redactor.text(text), max);
   const { output } = run.found;
@@ -128,7 +124,7 @@ export async function recorded(
     notes: [...(skip === undefined ? [] : [skip]), ...run.notes].slice(0, 40).map((note) => tell(note)),
     output: output === undefined ? undefined : tell(output, MAX_TEXT_BYTES),
     screen: evidence?.screen,
-    shows: evidence && (aimedAt ? 'before' : 'after'),
+    shows: evidence && (aimedAt && !stops ? 'before' : 'after'),
     error: error === undefined ? undefined : tell(outcomeOf(error).reason),
     log: error instanceof AppCrash ? tell(error.log, MAX_LOG) : undefined,
     on_screen:
@@ -138,7 +134,32 @@ export async function recorded(
             .map((label) => tell(label, 120))
         : undefined,
   };
-  return { report, evidence, error: stops ? error : undefined, missed, lostReply: run.lostReply };
+  return {
+    report,
+    evidence,
+    error: stops ? error : undefined,
+    missed,
+    asserted: run.asserted,
+    lostReply: run.lostReply,
+  };
+}
+
+async function evidenceFor(
+  run: StepRun,
+  error: unknown,
+  aimedAt: Evidence | undefined,
+): Promise<Evidence | undefined> {
+  const { stage, setting, typedSecret } = run;
+  const stops = error !== undefined;
+  // A read from before a device fault is not what the screen showed when the step gave up.
+  if (stops && outcomeOf(error).verdict !== 'failed') return undefined;
+  const signal = error instanceof AppCrash ? AbortSignal.timeout(LAST_LOOK_MS) : run.signal;
+  if (error instanceof AppCrash) await stage.observer.read(signal).catch(() => undefined);
+
+  const fresh = stops || setting.last;
+  const evidence = (stops ? undefined : aimedAt) ?? takeEvidence(stage, fresh ? 'fresh' : 'now', typedSecret);
+  if (fresh) await evidence?.image;
+  return evidence && vetted(stage, evidence, signal);
 }
 
 /** Whether an optional step's target did not come. One that has sent something was not skipped. */

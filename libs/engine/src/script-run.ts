@@ -1,4 +1,4 @@
-import { describeValue, type Interruption, type Step, stepsIn } from '#contracts';
+import { describeValue, type Interruption, type Step } from '#contracts';
 import type { Screen } from '#screen';
 import type { Control } from './device.ts';
 import { isVisible, reasonToSkip } from './guards.ts';
@@ -102,8 +102,7 @@ export class ScriptRun {
       stop = await this.#rounds(step, { ...frame, within: [...frame.within, `retry ${retry}`] });
     }
     if (step.optional && stop?.record && this.#mayPassOver(stop)) {
-      if ([...stepsIn({ steps: step.steps })].some((inner) => asserts(inner.step)))
-        this.#journal.letOff(stop.record);
+      if (asserts(step)) this.#journal.letOff(stop.record);
       stop = undefined;
     }
     const tidied = await this.list(step.teardown ?? [], frame, (step.steps?.length ?? 0) + 1);

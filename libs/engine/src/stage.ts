@@ -27,8 +27,9 @@ export interface Stage {
   app: string | undefined;
   /** The apps whose crash fails the run. */
   watched: Set<string>;
-  /** A step has found something in the dialog that is showing, so the case knows of it. */
+  /** Since the last input, a step has seen something in the dialog that is showing, so the case means it. */
   inDialog: boolean;
   /** A step has turned the screen off, so there is nothing to read. */
   asleep: boolean;
+  expectsToast: boolean;
 }

@@ -3,7 +3,7 @@ import { sameLayout, type Screen, type Sighting } from '#screen';
 import { type Control, DeviceFault, type Input, isFault, type Sense } from './device.ts';
 import { showsEffect } from './effect.ts';
 import type { Wait, Waited, WaitOptions } from './observer.ts';
-import { StepFailure } from './outcome.ts';
+import { StepFailure, timedOut } from './outcome.ts';
 import { presence } from './presence.ts';
 import type { Scope } from './scope.ts';
 import type { Stage } from './stage.ts';
@@ -35,8 +35,10 @@ export class StepRun {
   sent = 0;
   lostReply = false;
   typedSecret = false;
+  /** It has assertions, and all have been seen to hold. */
+  asserted = false;
   /** Called when an action has found its place, just before the input that ends it. */
-  onAimed: (() => Promise<void>) | undefined;
+  onAimed: (() => void) | undefined;
 
   constructor(stage: Stage, setting: Setting, step: Step) {
     this.stage = stage;
@@ -83,7 +85,7 @@ export class StepRun {
     if ('value' in waited && waited.settled) return waited.value;
     const why = 'why' in waited ? waited.why() : 'it never held still';
     const cause = observer.unmoved ? `. ${this.#noEffect}` : '';
-    throw new StepFailure(`Waited ${describeDuration(timeoutMs)} for ${what}, but ${why}${cause}`);
+    throw timedOut(timeoutMs, what, why + cause);
   }
 
   get #noEffect(): string {
@@ -106,7 +108,7 @@ export class StepRun {
 
   /** Sends the input that the action is for. Its evidence is the screen that it was aimed at. */
   async act(input: Input): Promise<void> {
-    await this.onAimed?.();
+    this.onAimed?.();
     await this.send(input);
   }
 
@@ -121,6 +123,7 @@ export class StepRun {
       lost = error;
     }
     this.sent++;
+    this.stage.inDialog = false;
     observer.sent(input);
     if (lost) await this.#seeEffect(input, lost);
   }

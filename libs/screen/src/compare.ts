@@ -12,7 +12,7 @@ const LOOK_AHEAD = 6;
 
 export interface Change {
   added: Element[];
-  removed: number;
+  removed: Element[];
 }
 
 /** Not whether it is enabled: a button that greys out is still the old page's. */
@@ -20,31 +20,30 @@ function meaningOf({ className, id, text, desc, checked, selected }: Element): s
   return `${className} ${id} ${checked} ${selected} ${`${text}\n${desc}`.replace(TICKING, '#')}`;
 }
 
-function difference(before: Element[], after: Element[], keyOf: (element: Element) => string): Change {
+/** Those of `these` that `others` has no match for. */
+function unmatched(these: Element[], others: Element[], keyOf: (element: Element) => string): Element[] {
   const left = new Map<string, number>();
-  for (const key of before.map(keyOf)) left.set(key, (left.get(key) ?? 0) + 1);
-  const added = after.filter((element) => {
+  for (const key of others.map(keyOf)) left.set(key, (left.get(key) ?? 0) + 1);
+  return these.filter((element) => {
     const key = keyOf(element);
     const count = left.get(key) ?? 0;
     left.set(key, count - 1);
     return count <= 0;
   });
-  return { added, removed: before.length - after.length + added.length };
 }
 
 /** What the app shows that it did not, and the other way round, wherever on the screen it is. */
 export function changeBetween(before: Screen, after: Screen): Change {
-  if (before.xml === after.xml) return { added: [], removed: 0 };
-  return difference(visibleElements(before), visibleElements(after), meaningOf);
+  if (before.xml === after.xml) return { added: [], removed: [] };
+  const [was, is] = [visibleElements(before), visibleElements(after)];
+  return { added: unmatched(is, was, meaningOf), removed: unmatched(was, is, meaningOf) };
 }
 
 /** Whether `after` is `before` with parts missing and nothing else changed, as half a tree is. */
 export function isPartOf(after: Screen, before: Screen): boolean {
   const [was, is] = [visibleElements(before), visibleElements(after)];
   if (is.length >= was.length) return false;
-  return (
-    difference(was, is, (element) => `${element.bounds.join()} ${meaningOf(element)}`).added.length === 0
-  );
+  return unmatched(is, was, (element) => `${element.bounds.join()} ${meaningOf(element)}`).length === 0;
 }
 
 export function sameField(a: Element, b: Element): boolean {

@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import type { ScreenElement, ScreenView, Target } from '#contracts';
+import { showsKeyboard } from './compare.ts';
 import type { Cover } from './cover.ts';
 import { type Element, frontApp, type Screen, visibleElements } from './screen.ts';
 import { normalise } from './words.ts';
@@ -79,7 +80,7 @@ export function viewOf(screen: Screen): Omit<ScreenView, 'text'> {
     app: frontApp(screen),
     width: screen.width,
     height: screen.height,
-    keyboard: screen.windows.some(({ kind }) => kind === 'keyboard'),
+    keyboard: showsKeyboard(screen),
     elements,
     toasts: screen.toasts,
   };

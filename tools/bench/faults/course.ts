@@ -100,7 +100,11 @@ function makePage(dice: Dice, { name, next, title, bug, racing }: Plan): Page {
   const steps: Step[] = [];
   const taps: string[] = [];
   if (dice.chance(25)) body.push({ type: 'clock', every_ms: dice.int(100, 1000) });
-  body.push({ type: 'progress', if: `${name}_busy` });
+  body.push(
+    dice.chance(50)
+      ? { type: 'progress', if: `${name}_busy` }
+      : { type: 'text', text: `{{${name}_busy ? "Saving" : "Draft"}}` },
+  );
 
   if (dice.chance(40) || bug === 'ambiguous row') {
     const rows = ['Kettle', 'Kettle lid', 'Blue kettle', 'Kettle 2'];

@@ -136,14 +136,10 @@ async function checkPass(
   expected: number,
   pass: Outcome,
 ): Promise<Outcome> {
-  const stored = await tx.stepRecord.count({
-    where: {
-      attemptId,
-      index: { lt: expected },
-      // A block that may fail leaves steps that never ran, and so never read the screen.
-      OR: [{ tree: { not: null } }, { receipt: 'not_run' }],
-    },
-  });
+  // A step that never ran, or that needs no screen, read none.
+  const [{ stored } = { stored: 0 }] = await tx.$queryRaw<{ stored: number }[]>`
+    SELECT count(*)::int AS stored FROM "StepRecord"
+    WHERE "attemptId" = ${attemptId}::uuid AND index < ${expected} AND (tree IS NOT NULL OR detail -> 'screen' IS NULL)`;
   if (stored === expected) return pass;
   const reason = `The steps ran, but the evidence of ${expected - stored} of ${expected} could not be stored`;
   return { verdict: 'inconclusive', reason, transient: false };

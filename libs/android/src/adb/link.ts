@@ -71,7 +71,7 @@ export class Link {
   /** Runs a command that is safe to run again. */
   shell(line: ShellLine, { signal, ms = this.limits.command_ms }: CallOptions = {}): Promise<ShellResult> {
     const deadline = { ms, signal, what: `"${nameOf(line)}"`, fault: 'unreadable' } as const;
-    return within(deadline, async (inner) => this.#collect(await this.openShell(line), inner, 'unreadable'));
+    return within(deadline, async (inner) => this.#collect(await this.#openShell(line), inner, 'unreadable'));
   }
 
   /** Runs a command that changes something. Once sent, it is seen through even if control ends. */
@@ -82,7 +82,7 @@ export class Link {
   ): Promise<ShellResult> {
     const deadline = { ms, signal, what: `"${nameOf(line)}"`, fault: 'lost_reply' } as const;
     return within(deadline, async (inner) => {
-      const socket = await this.openShell(line, () => {
+      const socket = await this.#openShell(line, () => {
         inner.throwIfAborted();
         control.permit();
       });
@@ -90,7 +90,21 @@ export class Link {
     });
   }
 
-  openShell(line: ShellLine, permit?: () => void): Promise<Duplex> {
+  /** Starts a command that runs for as long as its stream stays open. */
+  hold(line: ShellLine, signal?: AbortSignal): Promise<Duplex> {
+    const deadline = {
+      ms: this.limits.command_ms,
+      signal,
+      what: `"${nameOf(line)}"`,
+      fault: 'unreachable',
+    } as const;
+    return within(deadline, async (inner) => {
+      const socket = await this.#openShell(line);
+      return inner.aborted ? socket.destroy() : socket;
+    });
+  }
+
+  #openShell(line: ShellLine, permit?: () => void): Promise<Duplex> {
     return this.open(`shell,v2,raw:${line}`, permit);
   }
 

@@ -26,6 +26,8 @@ export const KEYS: Record<Key, number | ShellLine> = {
   quicksettings: sh`cmd statusbar expand-settings`,
 };
 const DELETE = 67;
+/** A command cannot be taken back, so a cancel can stop typing only between two. */
+const KEYS_AT_ONCE = 32;
 const MOVE_END = 123;
 /** Each character is two injected events, and each waits for the app. */
 const MS_A_CHARACTER = 50;
@@ -58,15 +60,19 @@ export function isTypable(text: string): boolean {
 export async function eraseByKeys(link: Link, { field, erase }: Edit, control: Control): Promise<void> {
   const count = erase === 'all' ? field.text.length : Math.min(erase, field.text.length);
   if (field.text === '') return;
-  const deletes = Array.from({ length: count }, () => DELETE);
-  await input(link, ['keyevent', MOVE_END, ...deletes], control, count * MS_A_CHARACTER);
+  let lead = [MOVE_END];
+  for (let left = count; left > 0 || lead.length > 0; left -= KEYS_AT_ONCE, lead = []) {
+    const deletes = Array.from({ length: Math.min(left, KEYS_AT_ONCE) }, () => DELETE);
+    await input(link, ['keyevent', ...lead, ...deletes], control, deletes.length * MS_A_CHARACTER);
+  }
 }
 
 /** Edits a field by key presses. Slowly is a command for each character, which no field takes out of order. */
 export async function typeByKeys(link: Link, edit: Edit, control: Control, slowly: boolean): Promise<void> {
   await eraseByKeys(link, edit, control);
   // The command reads "%s" as a space, and has no escape for it.
-  for (const part of edit.text.split(slowly ? '' : /(?<=%)(?=s)/).filter(Boolean)) {
+  const pieces = new RegExp(`.{1,${slowly ? 1 : KEYS_AT_ONCE}}`, 'g');
+  for (const part of edit.text.split(/(?<=%)(?=s)/).flatMap((run) => run.match(pieces) ?? [])) {
     await input(link, ['text', part.replaceAll(' ', '%s')], control, part.length * MS_A_CHARACTER);
   }
 }

@@ -23,7 +23,8 @@ export async function launchApp(
   const component = await launcherOf(link, app, control.signal);
   const given = Object.entries(extras).flatMap(([name, value]) => [extraFlag(value), name, String(value)]);
   const words = [...(restart ? ['-S'] : []), '-n', component, ...INTENT, '-f', LAUNCHER_FLAGS, ...given];
-  const problem = await start(link, words, control);
+  // The app in front would be no proof that it had been restarted.
+  const problem = await start(link, words, control).catch(restart ? unconfirmed : undefined);
   if (problem) throw new DeviceFault('refused', `${app} did not start: ${problem}`);
 }
 

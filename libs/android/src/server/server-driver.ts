@@ -26,7 +26,7 @@ export class ServerDriver implements Driver {
   readonly #apiLevel: number;
   readonly #frames: FrameStream;
   #session: ServerSession | undefined;
-  #control: Control | undefined;
+  #begun = false;
   #restartsLeft = 0;
 
   constructor(link: Link, apiLevel: number) {
@@ -39,30 +39,31 @@ export class ServerDriver implements Driver {
     if (this.#apiLevel < SERVER_MIN_API) {
       throw new DeviceFault('refused', 'The server driver needs Android 8 or later. Use the shell driver');
     }
-    this.#control = control;
     if (!this.#session?.alive) {
       await installServer(this.#link, control);
       // The package manager can take a moment to know a new runner, so a first start gets its retries too.
       this.#restartsLeft = RESTARTS + 1;
-      await this.#running();
+      await this.#running(control);
     }
+    await this.#session?.keepAwake(control.signal);
     this.#restartsLeft = RESTARTS;
     this.#frames.wake();
   }
 
-  async #running(): Promise<ServerSession> {
+  async #running(control: Control): Promise<ServerSession> {
     let why = 'The on-device server keeps dying';
     while (!this.#session?.alive) {
-      if (!this.#control || this.#restartsLeft-- <= 0) {
+      if (this.#restartsLeft-- <= 0) {
         // This fails if it is the device that has gone.
         await this.#link.shell(sh`true`);
         this.gaveUp = true;
         throw new DeviceFault('unreachable', `${why}. Later attempts on this device use the shell driver`);
       }
       try {
-        this.#session = await ServerSession.start(this.#link, this.#apiLevel, this.#control);
+        this.#begun = true;
+        this.#session = await ServerSession.start(this.#link, this.#apiLevel, control);
       } catch (error) {
-        if (!(error instanceof DeviceFault)) throw error;
+        if (control.signal.aborted || !(error instanceof DeviceFault)) throw error;
         why = error.message;
       }
     }
@@ -71,7 +72,7 @@ export class ServerDriver implements Driver {
 
   async readScreen(context: ScreenContext, signal: AbortSignal): Promise<Screen> {
     for (;;) {
-      const session = await this.#running();
+      const session = await this.#running({ signal, permit: () => signal.throwIfAborted() });
       try {
         return screenFrom((await session.http.call<string>(`${session.base}/source`, signal)).value, context);
       } catch (error) {
@@ -115,8 +116,8 @@ export class ServerDriver implements Driver {
 
   async close(): Promise<void> {
     this.#frames.close();
-    if (!this.#session) return;
-    this.#session.close();
+    if (!this.#begun) return;
+    this.#session?.close();
     // Its ports are open to the device's network, so it must not be left running.
     await this.#link.shell(sh`am force-stop ${SERVER_APP}`, { ms: 2000 }).catch(() => undefined);
   }

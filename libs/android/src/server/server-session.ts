@@ -7,6 +7,8 @@ import { SERVER_APP, SERVER_TEST_APP } from './install-server.ts';
 import { ServerHttp } from './server-http.ts';
 
 const START_MS = 30_000;
+const WAKE_MS = 86_400_000;
+const RENEW_WAKE_MS = 3_600_000;
 const RUNNER = `${SERVER_TEST_APP}/androidx.test.runner.AndroidJUnitRunner`;
 
 const SETTINGS = {
@@ -33,6 +35,7 @@ export class ServerSession {
   /** The start of each request's path. */
   base = '';
   #output = '';
+  #awakeSince = Date.now();
   readonly #stream: Duplex;
 
   private constructor(link: Link, stream: Duplex) {
@@ -49,7 +52,10 @@ export class ServerSession {
     );
     // This lifts the limit for the server alone, where the global setting would for the app under test too.
     const flags = apiLevel >= 28 ? ['-w', '--no-hidden-api-checks'] : ['-w'];
-    const stream = await link.openShell(sh`am instrument ${flags} -e disableAnalytics true ${RUNNER}`);
+    const stream = await link.hold(
+      sh`am instrument ${flags} -e disableAnalytics true ${RUNNER}`,
+      control.signal,
+    );
     const session = new ServerSession(link, stream);
     try {
       await session.#open(control.signal);
@@ -74,6 +80,13 @@ export class ServerSession {
     });
     this.base = `/session/${encodeURIComponent(sessionId)}`;
     await this.http.call(`${this.base}/appium/settings`, signal, { settings: SETTINGS });
+  }
+
+  /** The server keeps the screen on for a day from its start. Setting that again renews it, and wakes the screen. */
+  async keepAwake(signal: AbortSignal): Promise<void> {
+    if (Date.now() - this.#awakeSince < RENEW_WAKE_MS) return;
+    await this.http.call(`${this.base}/appium/settings`, signal, { settings: { wakeLockTimeout: WAKE_MS } });
+    this.#awakeSince = Date.now();
   }
 
   async #drain(): Promise<void> {

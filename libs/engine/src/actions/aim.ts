@@ -8,7 +8,6 @@ import {
   pointIn,
   sameBounds,
   type Screen,
-  showsOnlyDialog,
   uncoveredPart,
   windowsOver,
   isInPath,
@@ -29,13 +28,12 @@ export function aiming(target: Target, anyState = false): Wait<Aim> {
 
 /** Where to put a finger. `verb` completes "Waited 10 s for X to …". */
 export async function touchPoint(run: StepRun, target: TouchTarget, verb: string): Promise<Point> {
-  const { found, stage } = run;
+  const { found } = run;
   if (Array.isArray(target)) {
     found.target = undefined;
     return (found.touch = onScreen(await run.settle(), target));
   }
   const { bounds, point } = await run.until(`${describeValue(target)} to ${verb}`, aiming(target));
-  stage.inDialog = stage.observer.lastSeen !== undefined && showsOnlyDialog(stage.observer.lastSeen);
   found.target = bounds;
   return (found.touch = point);
 }

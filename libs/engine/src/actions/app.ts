@@ -1,6 +1,7 @@
-import { type ActionValues, describeDuration, type Orientation } from '#contracts';
+import type { ActionValues, Orientation } from '#contracts';
 import { appWindows, frontApp } from '#screen';
-import { Halt, StepFailure } from '../outcome.ts';
+import { DeviceFault } from '../device.ts';
+import { Halt, timedOut } from '../outcome.ts';
 import type { StepRun } from '../step-run.ts';
 
 /** An app that asks for a permission as it starts has one of these in front of it. */
@@ -19,16 +20,19 @@ export async function clear(run: StepRun, app: string): Promise<void> {
 /** Wiping an app also resets its permissions, so a wipe that is due comes before any are set. */
 async function clearIfDue(run: StepRun, app: string): Promise<void> {
   const { stage, step } = run;
-  if (stage.start !== 'clear' || step.start !== undefined) return;
+  const asked = app === step.launch ? step.start : undefined;
+  // The case's `start` wipes no app but the case's own.
+  const own = app === (stage.app ?? step.launch) ? stage.start : undefined;
+  if ((asked ?? own) !== 'clear') return;
   await clear(run, app);
-  stage.start = 'restart';
+  if (asked === undefined) stage.start = 'restart';
 }
 
 export async function permissions(run: StepRun, wanted: ActionValues['permissions']): Promise<void> {
   const { stage, step } = run;
   const app = step.app ?? step.launch ?? stage.app;
   if (app === undefined) throw new Halt('blocked', 'Say whose permissions these are, with "app"');
-  await (step.start === 'clear' && app === step.launch ? clear(run, app) : clearIfDue(run, app));
+  await clearIfDue(run, app);
   await run.letLastInputFinish();
   await run.send({ kind: 'permissions', app, wanted });
   stage.observer.trustLastInput();
@@ -52,8 +56,10 @@ export async function orientation(run: StepRun, to: Orientation): Promise<void> 
 export async function launch(run: StepRun, app: string): Promise<void> {
   const { stage, step } = run;
   const cleared = step.permissions !== undefined && (step.app ?? app) === app;
-  await (step.start === 'clear' && !cleared ? clear(run, app) : clearIfDue(run, app));
+  if (!cleared) await clearIfDue(run, app);
   await run.letLastInputFinish();
+  // The last holder's toast lingers in the tree, and must be known for an old one.
+  if (stage.expectsToast && !stage.observer.lastSeen) await stage.observer.read(run.signal);
   stage.watched.add(app);
   await run.send({
     kind: 'launch',
@@ -61,33 +67,36 @@ export async function launch(run: StepRun, app: string): Promise<void> {
     restart: (step.start ?? stage.start) !== 'keep',
     extras: step.extras,
   });
-  stage.start = 'keep';
   stage.app ??= app;
+  if (app === stage.app) stage.start = 'keep';
   stage.observer.reader.expectedApp = app;
 
   const deadline = performance.now() + run.waitMs;
   for (;;) {
     // The next step needs this read anyway, so the usual launch is confirmed for nothing.
     const screen = await stage.observer.read(run.signal);
-    if (appWindows(screen).some((window) => window.package === app)) return;
-    if (PERMISSION_DIALOG.test(frontApp(screen))) return;
+    const showing = frontApp(screen);
+    if (appWindows(screen).some((window) => window.package === app) || PERMISSION_DIALOG.test(showing))
+      return;
     const front = (await stage.device.foreground(run.signal))?.app;
     // Under a system dialog the app has no window to read, and yet it is in front.
-    if (front === app && frontApp(screen) === 'android') return;
-    if (performance.now() > deadline) {
-      throw new StepFailure(
-        `Waited ${describeDuration(run.waitMs)} for ${app} to come to the front, but ${frontApp(screen)} is showing` +
-          (front === undefined || front === frontApp(screen) ? '' : `, with ${front} in focus`),
+    if (front === app && showing === 'android') return;
+    if (performance.now() <= deadline) continue;
+    if (showing === 'com.android.systemui')
+      throw new DeviceFault(
+        'refused',
+        `The lock screen or the notification shade hides ${app}. Clear it, or start with "key: unlock"`,
       );
-    }
+    const focus = front === undefined || front === showing ? '' : `, with ${front} in focus`;
+    throw timedOut(run.waitMs, `${app} to come to the front`, `${showing} is showing${focus}`);
   }
 }
 
 export async function open(run: StepRun, link: string): Promise<void> {
   const { stage, step } = run;
   const app = step.app ?? stage.app;
-  // A case that starts from a link starts its app afresh, as one that launches it does.
-  if (app !== undefined && stage.start !== 'keep' && stage.app !== undefined) {
+  // A case that starts from a link starts its own app afresh, as one that launches it does.
+  if (app !== undefined && app === stage.app && stage.start !== 'keep') {
     await (stage.start === 'clear' ? clear(run, app) : stop(run, app));
     stage.start = 'keep';
   }

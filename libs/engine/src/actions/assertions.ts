@@ -1,7 +1,8 @@
 import { type ActionValues, describeValue, type Target } from '#contracts';
 import { present, sameWords, type Screen, type Sighting } from '#screen';
+import type { Wait } from '../observer.ts';
 import { StepFailure } from '../outcome.ts';
-import { absence, inPlainView, sizeOf } from '../presence.ts';
+import { absence, hasNotGrown, ifReadable, inPlainView } from '../presence.ts';
 import type { StepRun } from '../step-run.ts';
 import { see } from './waits.ts';
 
@@ -24,20 +25,16 @@ export async function expectCount(
   { of: target, ...wanted }: ActionValues['expect_count'],
 ): Promise<void> {
   const { is, at_least: least = is ?? 0, at_most: most = is ?? Infinity } = wanted;
-  const look = (screen: Screen): Sighting<[count: number, size: number]> => {
-    const count = present(screen, target, {}).length;
-    const size = sizeOf(screen);
-    if (count < least || count > most || (is !== undefined && count !== is))
-      return { why: () => `there ${count === 1 ? 'is' : 'are'} ${count}` };
-    return 'why' in size ? size : { value: [count, size.value] };
+  const counting: Wait<number> = {
+    look: (screen) => {
+      const count = present(screen, target, {}).length;
+      const fits = count >= least && count <= most && count === (is ?? count);
+      return fits ? ifReadable(screen, count) : { why: () => `there ${count === 1 ? 'is' : 'are'} ${count}` };
+    },
+    agree: (earlier, later, screens) => earlier === later && hasNotGrown(screens),
   };
-  const agree = (earlier: [number, number], later: [number, number]): boolean =>
-    earlier[0] === later[0] && later[1] <= earlier[1];
   const what = `a count of ${describeValue(wanted)} of ${describeValue(target)}`;
-  const [count] = await run.until(
-    what,
-    least > 0 ? { look, agree } : inPlainView(run.stage, target, { look, agree }),
-  );
+  const count = await run.until(what, least > 0 ? counting : inPlainView(run.stage, target, counting));
   run.found.output = String(count);
 }
 

@@ -1,18 +1,11 @@
 import { createHash } from 'node:crypto';
-import {
-  type ActionValues,
-  describeDuration,
-  type KeptFile,
-  MAX_FILE_BYTES,
-  MAX_TEXT_BYTES,
-} from '#contracts';
+import { type ActionValues, type KeptFile, MAX_FILE_BYTES, MAX_TEXT_BYTES, TRANSFER_MS } from '#contracts';
 import { type Control, isFault } from '../device.ts';
-import { Halt, StepFailure } from '../outcome.ts';
+import { Halt, StepFailure, timedOut } from '../outcome.ts';
 import { pause } from '../pause.ts';
 import type { StepRun } from '../step-run.ts';
 import { withTimeLimit } from '../time-limit.ts';
 
-const TRANSFER_MS = 60_000;
 const POLL_MS = 200;
 
 function transfer<Result>(run: StepRun, work: (control: Control) => Promise<Result>): Promise<Result> {
@@ -33,8 +26,7 @@ async function awaitFile<Result>(
       if (late || !isFault(error, 'unreadable')) throw error;
     });
     if (found !== undefined) return found;
-    if (late)
-      throw new StepFailure(`Waited ${describeDuration(run.waitMs)} for ${path}, but it does not exist`);
+    if (late) throw timedOut(run.waitMs, path, 'it does not exist');
   }
 }
 
@@ -61,8 +53,7 @@ export async function screenshot(run: StepRun, given: string): Promise<void> {
   const { device, redactor } = run.stage;
   const name = /\.png$/i.test(given) ? given : `${given}.png`;
   requireFreeName(run, name);
-  const { xml } = await run.settle();
-  if (run.typedSecret || redactor.tree(xml) !== xml)
+  if (redactor.shows(await run.settle()) || run.typedSecret)
     throw new Halt('blocked', 'The screen shows a secret, so no screenshot of it is kept');
   await keep(run, name, await transfer(run, ({ signal }) => device.files.screenshot(signal)));
 }

@@ -1,9 +1,9 @@
 import {
+  changeBetween,
   describeElement,
   type Element,
   focusedField,
   holds,
-  labelsOn,
   sameField,
   type Screen,
   type Sighting,
@@ -12,6 +12,7 @@ import {
 import type { Edit } from '../device.ts';
 import type { Wait } from '../observer.ts';
 import type { StepRun } from '../step-run.ts';
+import { holdsValue } from './formatted.ts';
 
 /** How long a field may hold the wrong text before it is typed in another way. */
 const SECOND_ROUTE_MS = 1000;
@@ -40,9 +41,12 @@ async function edit(run: StepRun, count: Edit['erase'], text: string): Promise<v
   const field = await awaitField(run);
   const change: Edit = { kind: 'text', field, erase: count, text, secret: redactor.text(text) !== text };
   const wanted = edited(change);
-  const readBack = readingBack(run, change, observer.lastSeen);
+  // What is left of a secret is secret too.
+  if (count !== 'all') redactor.hideAlso(field.text, wanted);
+  const before = observer.lastSeen;
+  const readBack = readingBack(run, change, before);
   run.found.target = field.visible;
-  run.typedSecret ||= change.secret;
+  run.typedSecret ||= change.secret || redactor.text(wanted) !== wanted;
   await run.send(change);
 
   if (field.password) {
@@ -51,9 +55,16 @@ async function edit(run: StepRun, count: Edit['erase'], text: string): Promise<v
     return;
   }
   const first = await run.watch(readBack, Math.min(run.waitMs, SECOND_ROUTE_MS));
-  const now = observer.lastSeen && findAgain(observer.lastSeen, field);
-  // An empty field may have submitted what it was given, and after a lost reply nothing is sent again.
-  if ('why' in first && now?.focused && now.text !== '' && !run.lostReply) {
+  const after = observer.lastSeen;
+  const now = after && findAgain(after, field);
+  // If anything else has changed, the app may have acted on the text. After a lost reply, nothing is sent again.
+  if (
+    'why' in first &&
+    now &&
+    isGarbled(now, field, wanted) &&
+    !hasMovedOn(before, after) &&
+    !run.lostReply
+  ) {
     run.notes.add(`The field held "${now.text}", so it was typed again in another way`);
     await run.send({ ...change, field: now, erase: 'all', text: wanted, otherRoute: true });
   }
@@ -73,13 +84,14 @@ function readingBack(run: StepRun, change: Edit, before: Screen | undefined): Wa
   const blind = run.stage.device.lacks('hints') !== undefined && field.hint === '';
   const look = (screen: Screen): Sighting<string> => {
     const now = findAgain(screen, field);
+    if (now && now.text !== field.text) run.stage.redactor.hideAlso(wanted, now.text);
     if (now && (holdsValue(now.text, wanted) || (blind && text !== '' && holdsValue(now.text, text))))
       return { value: '' };
-    if (!now || (now.text === '' && before && hasNewLabels(before, screen)))
-      return { value: 'the field submitted itself' };
+    if (!now) return { value: 'the field went away, as one that submits itself does' };
+    if (now.text === '' && hasMovedOn(before, screen))
+      return { value: 'the field is empty, and the page has answered' };
     if (blind && wanted === '' && now.hint === '')
       return { value: 'an empty field shows its hint as its text' };
-    run.stage.redactor.hideAlso(wanted, now.text);
     return { why: () => `it holds "${now.text}"` };
   };
   return {
@@ -125,7 +137,10 @@ function namesakes(screen: Screen, field: Element): Element[] {
 }
 
 function findAgain(screen: Screen, field: Element): Element | undefined {
-  const candidates = namesakes(screen, field);
+  // The next page may have a field of the same id, though hardly with the same hint.
+  const candidates = namesakes(screen, field).filter(
+    ({ hint }) => !hint || !field.hint || hint === field.hint,
+  );
   return (
     candidates.find((other) => sameField(other, field)) ??
     candidates.find(({ focused }) => focused) ??
@@ -133,22 +148,15 @@ function findAgain(screen: Screen, field: Element): Element | undefined {
   );
 }
 
-function hasNewLabels(before: Screen, after: Screen): boolean {
-  const known = new Set([...labelsOn(before), ...visibleElements(before).map(({ hint }) => hint)]);
-  return labelsOn(after).some((label) => !known.has(label));
+/** Whether the page says something new, its fields apart. A counter of characters is not new. */
+function hasMovedOn(before: Screen | undefined, after: Screen): boolean {
+  const added = before ? changeBetween(before, after).added : [];
+  return added.some(({ editable, text, desc }) => !editable && /\p{L}/u.test(text + desc));
 }
 
-const GROUPING = /(?<=\d)[\s\-()]+(?=\d)|[()]/g;
-
-/** Whether the field shows what was typed. A formatter may add separators, and regroup digits. */
-function holdsValue(shown: string, typed: string): boolean {
-  if (shown === typed) return true;
-  if (!/\d/.test(typed)) return false;
-  const wanted = /^[\d\s\-()+]+$/.test(typed) ? typed.replace(GROUPING, '') : typed;
-  let at = 0;
-  for (const char of shown) {
-    if (wanted.startsWith(char, at)) at += char.length;
-    else if (!/[\s\-()/,.:]/.test(char)) return false;
-  }
-  return at === wanted.length;
+/** Whether characters were lost or swapped, or none arrived. An empty field may have submitted them. */
+function isGarbled(now: Element, was: Element, wanted: string): boolean {
+  if (!now.focused || now.text === '') return false;
+  const typed = new Set(wanted);
+  return now.text === was.text || Array.from(now.text).every((char) => typed.has(char));
 }

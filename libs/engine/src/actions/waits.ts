@@ -1,9 +1,9 @@
-import { type ActionValues, describeDuration, describeValue, type Target } from '#contracts';
+import { type ActionValues, describeValue, type Target } from '#contracts';
 import { sameLook, type Screen, showsOnlyDialog, type Sighting } from '#screen';
 import { isVisible } from '../guards.ts';
 import type { Wait } from '../observer.ts';
-import { StepFailure } from '../outcome.ts';
-import { absence, inPlainView, presence } from '../presence.ts';
+import { timedOut } from '../outcome.ts';
+import { absence, inPlainView, presence, hasNotGrown } from '../presence.ts';
 import { DEFAULT_WAIT_MS, REST_MS, type StepRun } from '../step-run.ts';
 import { touchPoint } from './aim.ts';
 
@@ -18,7 +18,7 @@ export function waitFor(run: StepRun, target: Target): Promise<void> {
 }
 
 /** A case that ends on a wait rests its verdict on it. */
-function going(run: StepRun, target: Target): Wait<number> {
+function going(run: StepRun, target: Target): Wait<true> {
   const gone = absence(target, true);
   return run.setting.last ? inPlainView(run.stage, target, gone) : gone;
 }
@@ -36,19 +36,13 @@ export async function wait(run: StepRun, conditions: ActionValues['wait']): Prom
     if (seen && 'why' in seen) return seen;
     return missed && 'why' in missed ? missed : { value: screen };
   };
-  const agree = (earlier: Screen, later: Screen): boolean => {
-    if (steadyMs !== undefined) return sameLook(earlier, later);
-    const [was, is] = [gone?.look(earlier), gone?.look(later)];
-    return !was || !is || ('value' in was && 'value' in is && is.value <= was.value);
-  };
+  const agree = (earlier: Screen, later: Screen): boolean =>
+    steadyMs === undefined ? !gone || hasNotGrown([earlier, later]) : sameLook(earlier, later);
   const decisive = (): boolean => !gone && steadyMs === undefined;
 
   const timeoutMs = run.step.timeout_ms ?? ((there ?? gone) ? DEFAULT_WAIT_MS : REST_MS) + (steadyMs ?? 0);
   const waited = await run.watch({ look, agree, decisive, steadyMs }, timeoutMs);
-  if ('why' in waited)
-    throw new StepFailure(
-      `Waited ${describeDuration(timeoutMs)} for ${describeValue(conditions)}, but ${waited.why()}`,
-    );
+  if ('why' in waited) throw timedOut(timeoutMs, describeValue(conditions), waited.why());
   if (!waited.settled) run.notes.add('The screen never came to rest');
 }
 

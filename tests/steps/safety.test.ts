@@ -1,0 +1,142 @@
+import { describe, expect, test } from '@jest/globals';
+import { withLaunch } from '#contracts';
+import { APP, button, field, launch, onPhone, page, text } from '../support/workbench.ts';
+
+describe('no pass', () => {
+  test(
+    'comes from a second dialog hiding the page',
+    onPhone(
+      page([text('Invoice 7'), button('Remove', { dialog: 'sure' })], {
+        dialogs: {
+          sure: { title: 'Sure?', buttons: [{ text: 'Delete', on_tap: [{ dialog: 'no' }] }] },
+          no: { title: 'Could not delete', buttons: [{ text: 'OK' }] },
+        },
+      }),
+      async ({ run }) => {
+        const steps = [
+          launch,
+          { tap: 'Remove' },
+          { expect: 'Sure?', tap: 'Delete' },
+          { expect_gone: 'Invoice 7', timeout_ms: 200 },
+        ];
+        expect((await run(steps)).verdict).toBe('failed');
+      },
+    ),
+  );
+
+  const saving = page([text('Hi'), button('Save', { toast: 'Saved' })]);
+
+  test(
+    "comes from the last task's toast",
+    onPhone(saving, async ({ run }) => {
+      await run([launch, { tap: 'Save' }]);
+      expect((await run([launch, { expect_toast: 'Saved', timeout_ms: 0 }])).verdict).toBe('failed');
+    }),
+  );
+
+  test(
+    'comes when conditions leave out every assertion',
+    onPhone(saving, async ({ run }) => {
+      expect((await run([launch, { when: 'Cart', expect: 'Total' }])).verdict).toBe('inconclusive');
+      expect(
+        (await run([launch, { expect: 'Hi', tap: 'Later', optional: true, timeout_ms: 0 }])).verdict,
+      ).toBe('passed');
+    }),
+  );
+
+  test(
+    'comes once the crash log has been cut off',
+    onPhone(saving, async ({ run, phone }) => {
+      phone.once('input', () => setTimeout(() => phone.inject({ kind: 'offline', ms: 20 }), 50));
+      const { verdict, transient } = await run([launch, { tap: 'Save' }, { sleep: 3000 }, { expect: 'Hi' }]);
+      expect([verdict, transient]).toEqual(['blocked', true]);
+    }),
+  );
+});
+
+test(
+  'a status line that changes is not taken for the next page',
+  onPhone(
+    page(
+      [
+        text('{{status}}'),
+        button('Next', { set: { status: 'Saving' }, do: [{ after_ms: 600, go: 'second' }] }),
+      ],
+      { vars: { status: 'Draft' } },
+      { second: { body: [text('Two'), button('Next')] } },
+    ),
+    async ({ run, taps }) => {
+      await run([launch, { tap: 'Next' }, { tap: 'Next' }]);
+      expect(taps()).toEqual(['main:Next', 'second:Next']);
+    },
+  ),
+);
+
+test(
+  "start: clear wipes the case's own app and no other",
+  onPhone({}, async ({ run, phone }) => {
+    const [shop, settings] = ['com.example.shop', 'com.android.settings'];
+    await run([{ permissions: { all: 'allow' }, app: settings }, { launch: settings }, { launch: shop }], {
+      app: shop,
+      start: 'clear',
+    });
+    const wiped = phone.commands.flatMap(
+      (command) => /pm clear ([\w.]+)/.exec(JSON.stringify(command))?.[1] ?? [],
+    );
+    expect(wiped).toEqual([shop]);
+  }),
+);
+
+test(
+  'a locked phone is blocked, unless the case unlocks it',
+  onPhone(page([text('Hi')]), async ({ run, phone }) => {
+    phone.inject({ kind: 'keyguard' });
+    const locked = await run([{ ...launch, timeout_ms: 200 }]);
+    const { steps } = withLaunch({ name: 'Unlock', app: APP, steps: [{ key: 'unlock' }, { expect: 'Hi' }] });
+    expect([locked.verdict, (await run(steps)).verdict]).toEqual(['blocked', 'passed']);
+  }),
+);
+
+describe('a secret', () => {
+  const form = page(
+    [
+      field('born', { format: '##/##/####' }),
+      field('word'),
+      button('Send', { crash: 'java.lang.Error: correct-horse' }),
+    ],
+    { vars: { born: '', word: '' } },
+  );
+  const values = { variables: {}, secrets: { BORN: '12251990', WORD: 'correct-horse' } };
+  const word = { tap: { id: 'word' }, input: '${secrets.WORD}' };
+
+  test(
+    'stays hidden when a field formats it, or part of it is erased',
+    onPhone(form, async ({ run }) => {
+      const { results, verdict } = await run(
+        [launch, { tap: { id: 'born' }, input: '${secrets.BORN}' }, { expect: 'Send' }, word, { erase: 1 }],
+        {},
+        values,
+      );
+      expect([verdict, results.slice(1).filter(({ jpeg }) => jpeg)]).toEqual(['passed', []]);
+      expect(JSON.stringify(results.slice(1))).not.toMatch(/12\/25|correct-h/);
+    }),
+  );
+
+  test(
+    'stays hidden in a crash, whose log is kept',
+    onPhone(form, async ({ run }) => {
+      const { reason, records } = await run([launch, { tap: 'Send' }, { sleep: 5000 }], {}, values);
+      expect(reason + JSON.stringify(records)).not.toContain('correct-horse');
+      expect(records.find(({ log }) => log)?.log).toContain('[secret WORD]');
+    }),
+  );
+
+  test(
+    "that one task left on the screen is not in the next one's trace",
+    onPhone(form, async ({ run }) => {
+      await run([launch, word], {}, values);
+      const { results } = await run([{ set: { A: 'a' } }, launch]);
+      expect(results[0]).toEqual({ record: expect.objectContaining({ receipt: 'done' }) });
+    }),
+  );
+});
