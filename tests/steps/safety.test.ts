@@ -1,5 +1,4 @@
 import { describe, expect, test } from '@jest/globals';
-import { withLaunch } from '#contracts';
 import { APP, button, field, launch, onPhone, page, text } from '../support/workbench.ts';
 
 describe('no pass', () => {
@@ -88,12 +87,16 @@ test(
 );
 
 test(
-  'a locked phone is blocked, unless the case unlocks it',
+  'a phone left locked or under the shade is opened, and one with a PIN is blocked',
   onPhone(page([text('Hi')]), async ({ run, phone }) => {
-    phone.inject({ kind: 'keyguard' });
-    const locked = await run([{ ...launch, timeout_ms: 200 }]);
-    const { steps } = withLaunch({ name: 'Unlock', app: APP, steps: [{ key: 'unlock' }, { expect: 'Hi' }] });
-    expect([locked.verdict, (await run(steps)).verdict]).toEqual(['blocked', 'passed']);
+    const verdicts = [];
+    for (const key of ['lock', 'quicksettings'] as const) {
+      await run([launch, { key }]);
+      verdicts.push((await run([launch, { expect: 'Hi' }])).verdict);
+    }
+    phone.inject({ kind: 'keyguard', secure: true });
+    verdicts.push((await run([{ ...launch, timeout_ms: 200 }])).verdict);
+    expect(verdicts).toEqual(['passed', 'passed', 'blocked']);
   }),
 );
 
@@ -138,5 +141,29 @@ describe('a secret', () => {
       const { results } = await run([{ set: { A: 'a' } }, launch]);
       expect(results[0]).toEqual({ record: expect.objectContaining({ receipt: 'done' }) });
     }),
+  );
+});
+
+describe('a task', () => {
+  const form = page([field('word'), text('Inc')], { vars: { word: '' } });
+  const values = { variables: { P: '${secrets.WORD}' }, secrets: { WORD: 'correct-horse' } };
+
+  test(
+    'takes a secret through a variable, and the next task is not shown what it left',
+    onPhone(form, async ({ run, phone }) => {
+      await run([launch, { tap: { id: 'word' }, input: '${P}' }], {}, values);
+      const next = await run([{ expect: 'Other', timeout_ms: 0 }]);
+      expect([phone.state(APP).word, next.results[0]?.jpeg]).toEqual(['correct-horse', undefined]);
+      expect(JSON.stringify(next)).not.toContain('correct-horse');
+    }),
+  );
+
+  test.each([{ key: 'notifications' }, { key: 'lock' }, { key: 'home' }, { stop: APP }] as const)(
+    'does not call gone what is out of view after %j',
+    (step) =>
+      onPhone(form, async ({ run }) => {
+        const { reason } = await run([launch, step, { expect_gone: 'Inc', timeout_ms: 0 }]);
+        expect(reason).toContain('hides the page');
+      })(),
   );
 });

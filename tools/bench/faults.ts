@@ -1,6 +1,6 @@
 import { type Finding, runTrials, type Trial } from './faults/trial.ts';
 
-const PHONES = 8;
+const PHONES = 12;
 const FINDINGS: Finding[] = ['wrong tap', 'repeated tap', 'false pass', 'false failure'];
 
 /** Seeded runs through courses full of traps, judged by the phones' own logs. */

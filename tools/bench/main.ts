@@ -1,26 +1,33 @@
 // `npm run bench`: runs the benchmark that is named, or all of them.
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
+import { benchFaults } from './faults.ts';
 import { benchJourney, type JourneyOptions } from './journey.ts';
+import { benchScreens } from './screens.ts';
 
-const BENCHMARKS: Record<string, (options: JourneyOptions) => Promise<void>> = {
+type Options = JourneyOptions & { runs: number };
+
+const BENCHMARKS: Record<string, (options: Options) => Promise<void>> = {
   journey: benchJourney,
+  screens: () => benchScreens(process.env.TAPFARM_CAPTURES),
+  faults: ({ runs }) => benchFaults(runs),
 };
 
-function rounds(text: string): number {
-  if (/^[1-9]\d?$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Use a whole number from 1 to 99.');
+function count(text: string): number {
+  if (/^[1-9]\d{0,4}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Use a whole number from 1 to 99,999.');
 }
 
 const command = new Command('npm run bench --')
   .addArgument(new Argument('[benchmark]', 'by default, all').choices(Object.keys(BENCHMARKS)))
-  .option('--rounds <number>', 'how often each tool runs the journey under each profile', rounds, 3)
+  .option('--rounds <number>', 'how often each tool runs the journey under each profile', count, 3)
+  .option('--runs <number>', 'how many seeded courses the fault benchmark runs', count, 1000)
   .addOption(new Option('--latency <profile>', 'by default, both').choices(['fast', 'usb']))
   .option('--no-peers', 'run the journey with Tapfarm alone')
   .parse();
 
 try {
   for (const name of command.args.length > 0 ? command.args : Object.keys(BENCHMARKS)) {
-    await BENCHMARKS[name]?.(command.opts<JourneyOptions>());
+    await BENCHMARKS[name]?.(command.opts<Options>());
   }
 } catch (error) {
   console.error(`bench: ${(error as Error).message}`);

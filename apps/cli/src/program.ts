@@ -204,6 +204,7 @@ function addAdmin(root: Command): void {
   secrets
     .command('set <name>')
     .description('set a secret from standard input')
+    .allowExcessArguments()
     .action(lazy(load, 'setSecret'));
   secrets.command('delete <name>').description('delete a secret').action(lazy(load, 'deleteSecret'));
 

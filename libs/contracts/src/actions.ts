@@ -64,7 +64,10 @@ export const actions = {
 
   wait_for: Target.describe('Wait until this is on the screen; text matches in part'),
   wait_gone: Target.describe('Wait until this has left the screen; text matches in part'),
-  wait: strict({ for: Target, gone: Target, stable_ms: Milliseconds })
+  wait: strict(
+    { for: Target, gone: Target, stable_ms: Milliseconds },
+    'Give for, gone or stable_ms. To wait for a time, use sleep',
+  )
     .partial()
     .refine((wait) => Object.keys(wait).length > 0, 'Give for, gone or stable_ms')
     .describe('Wait until all of these hold at once'),

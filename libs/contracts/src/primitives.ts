@@ -4,17 +4,42 @@ import { z } from 'zod';
 /** An object that refuses unknown keys, and names the valid key that was probably meant. */
 export function strict<Shape extends z.core.$ZodLooseShape>(
   shape: Shape,
+  ifNoObject?: string,
 ): z.ZodObject<z.core.util.Writeable<Shape>, z.core.$strict> {
   return z.strictObject(shape, {
     error: (issue) =>
-      issue.code === 'unrecognized_keys' ? unknownKey(issue.keys[0] ?? '', Object.keys(shape)) : undefined,
+      issue.code === 'unrecognized_keys'
+        ? unknownKey(issue.keys[0] ?? '', Object.keys(shape))
+        : issue.code === 'invalid_type' && issue.input !== undefined
+          ? ifNoObject
+          : undefined,
   });
 }
+
+/** What other tools call our keys. */
+const SYNONYMS = new Map(
+  Object.entries({
+    click: 'tap',
+    tapon: 'tap',
+    assert: 'expect',
+    assertvisible: 'expect',
+    verify: 'expect',
+    type: 'input',
+    inputtext: 'input',
+    fill: 'input',
+    press: 'key',
+    timeout: 'timeout_ms',
+  }),
+);
 
 function unknownKey(key: string, valid: string[]): string {
   const shown = key.slice(0, 60);
   if (valid.length === 0) return `Unknown key "${shown}". None is expected here`;
   const typed = shown.toLowerCase();
+  const synonym = SYNONYMS.get(typed);
+  if (synonym && valid.includes(synonym)) return `Unknown key "${shown}". Did you mean "${synonym}"?`;
+  if (['overwrite', 'optional', 'timeout_ms'].includes(typed) && !valid.includes('steps'))
+    return `"${shown}" belongs to the step, beside its action`;
   const nearest = valid.find((name) => name.startsWith(typed)) ?? closest(typed, valid);
   return nearest.startsWith(typed) || distance(typed, nearest) <= Math.max(2, typed.length / 3)
     ? `Unknown key "${shown}". Did you mean "${nearest}"?`

@@ -99,20 +99,38 @@ const InterruptionList = z
   )
   .max(50);
 
-export const Step: z.ZodType<Step> = strict({
-  ...actions,
-  ...settings,
-  steps: StepList.describe('Steps that run as one block'),
-  teardown: StepList.describe("Runs after the block's steps, after a failure too"),
-  interruptions: InterruptionList.describe("Dealt with during the block's steps"),
-})
+const StepObject = strict(
+  {
+    ...actions,
+    ...settings,
+    steps: StepList.describe('Steps that run as one block'),
+    teardown: StepList.describe("Runs after the block's steps, after a failure too"),
+    interruptions: InterruptionList.describe("Dealt with during the block's steps"),
+  },
+  'A step is an action with its value, such as "tap: Sign in" or "key: back"',
+)
   .partial()
   .check(({ value: step, issues }) => {
     if (issues.length > 0) return;
     for (const [key, message] of misfits(step))
       issues.push({ code: 'custom', input: step, path: key === undefined ? [] : [key], message });
-  })
-  .meta({ id: 'Step' });
+  });
+
+export const Step: z.ZodType<Step> = z.preprocess(refuseMisleadingOrder, StepObject).meta({ id: 'Step' });
+
+/** `{ tap: Pay, expect_gone: Failed }` would look before it taps, and pass whatever the tap did. */
+function refuseMisleadingOrder(step: unknown, context: z.RefinementCtx): unknown {
+  const keys = typeof step === 'object' && step ? Object.keys(step) : [];
+  const rank = (key: string): number => ACTION_NAMES.indexOf(key as ActionName);
+  const input = keys.findIndex((key) => rank(key) >= rank('scroll'));
+  const late =
+    input < 0 ? undefined : keys.slice(input).find((key) => key.startsWith('expect_') && rank(key) >= 0);
+  if (late !== undefined) {
+    const message = `In one step, "${late}" runs before "${keys[input]}". To check afterwards, give it a step of its own`;
+    context.addIssue({ code: 'custom', path: [late], message });
+  }
+  return step;
+}
 
 function* misfits(step: Step): Generator<[key: string | undefined, message: string]> {
   const has = (key: keyof Step): boolean => step[key] !== undefined;

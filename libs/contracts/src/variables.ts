@@ -30,7 +30,7 @@ function mapStrings(value: unknown, path: Path, replace: (reference: Reference) 
 }
 
 /** The secrets that a script refers to, and the variables that it uses without setting them first. */
-export function referencesIn(script: Script): Reference[] {
+export function referencesIn(script: Script, variables: Variables = {}): Reference[] {
   const found: Reference[] = [];
   const kept = new Set<string>();
   const scan = (value: unknown, path: Path, parameters: string[]): void =>
@@ -53,6 +53,7 @@ export function referencesIn(script: Script): Reference[] {
     }
     scan({ interruptions: block.interruptions?.map(({ when }) => ({ when })) }, base, parameters);
   };
+  scan({ variables }, [], []);
   walk(script, [], []);
   return found;
 }
@@ -69,7 +70,7 @@ export function unresolved(
       path,
       message: secret
         ? `The secret ${name} has no value. Give it one with ${howToSet(name)}`
-        : `The variable ${name} has no value. Add it under "variables", or pass --var ${name}=VALUE`,
+        : `The variable ${name} has no value. Give it one in the flow, or pass --var ${name}=VALUE`,
     }));
 }
 

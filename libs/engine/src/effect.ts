@@ -2,6 +2,7 @@ import { changeBetween, focusMoved, sameLayout, type Screen, showsKeyboard, type
 import type { Input } from './device.ts';
 
 const MOVES = new Set<Input['kind']>(['swipe', 'scroll', 'drag', 'gesture', 'orientation']);
+const BUSY_WORDS = /^\p{L}+ing\b|(?:…|\.\.\.|中)$|please wait|正在|请稍/iu;
 
 /**
  * Whether the screen shows that an input has played out. Saying no costs at most a second, and saying yes
@@ -9,8 +10,7 @@ const MOVES = new Set<Input['kind']>(['swipe', 'scroll', 'drag', 'gesture', 'ori
  */
 export function showsEffect(input: Input, before: Screen, after: Screen, again = false): boolean {
   const { added, removed } = changeBetween(before, after);
-  // A new spinner says that the answer is still to come.
-  if (added.some(({ className }) => className.endsWith('ProgressBar'))) return false;
+  if (saysBusy(added)) return false;
   if (added.length > 0 && removed.length > 0) return !(again && isStatusLine(added, removed));
   if (MOVES.has(input.kind) && !sameLayout(before, after)) return true;
 
@@ -27,4 +27,12 @@ export function showsEffect(input: Input, before: Screen, after: Screen, again =
 function isStatusLine([added, ...more]: Element[], [removed, ...others]: Element[]): boolean {
   const wordsOf = (element?: Element): string => `${element?.text} ${element?.desc}`.replace(/\d+/g, '#');
   return more.length + others.length === 0 && !added?.editable && wordsOf(added) !== wordsOf(removed);
+}
+
+/** A new spinner, or little more than a word such as "Saving", says that the answer is still to come. */
+function saysBusy(added: Element[]): boolean {
+  return added.some(
+    ({ className, text, editable }) =>
+      className.endsWith('ProgressBar') || (added.length <= 2 && !editable && BUSY_WORDS.test(text)),
+  );
 }

@@ -7,12 +7,13 @@ import {
   type Values,
   stepsIn,
 } from '#contracts';
-import { ScreenText, showsOnlyDialog, viewOf } from '#screen';
+import { ScreenText, viewOf } from '#screen';
 import { withCrashWatch } from './crash-watch.ts';
 import { type Control, type Device, DeviceFault, type Screenshot } from './device.ts';
 import { WITHHELD } from './evidence.ts';
 import { Journal, type StepResult, type Stop } from './journal.ts';
 import { Observer } from './observer.ts';
+import { obstacleOn } from './presence.ts';
 import { Reader } from './reader.ts';
 import { Redactor } from './redactor.ts';
 import { Scope } from './scope.ts';
@@ -33,6 +34,9 @@ export interface RunOptions {
 
 type Runnable = Pick<Case, 'steps' | 'teardown' | 'interruptions' | 'start' | 'app' | 'limits'>;
 
+/** A holder may leave a secret on the screen. The next one, who never named it, must not be shown it. */
+const LAST_REDACTORS = new WeakMap<Device, Redactor>();
+
 /** Runs steps on one device for one holder. It remembers the last input from one call to the next. */
 export class Engine {
   readonly #stage: Stage;
@@ -50,12 +54,16 @@ export class Engine {
       start: 'keep',
       app: undefined,
       watched: new Set(),
-      inDialog: false,
+      meant: undefined,
       asleep: false,
       expectsToast: false,
     };
     observer.onRead = (screen) => {
-      this.#stage.inDialog &&= showsOnlyDialog(screen);
+      const stage = this.#stage;
+      if (stage.meant !== undefined && obstacleOn(screen, stage) !== stage.meant) stage.meant = undefined;
+      const earlier = LAST_REDACTORS.get(device);
+      if (earlier !== stage.redactor && earlier?.shows(screen)) stage.redactor.adopt(earlier);
+      LAST_REDACTORS.set(device, stage.redactor);
       this.#text?.see(screen);
     };
   }
@@ -79,7 +87,7 @@ export class Engine {
 
     const journal = new Journal(steps, onStep);
     const run = new ScriptRun(stage, journal);
-    const frame = { place: '', within: [], scope: new Scope(values), interruptions };
+    const frame = { place: '', within: [], scope: Scope.of(values), interruptions };
     const part = (under: Control, isTeardown: boolean): Promise<Stop | undefined> =>
       withCrashWatch(stage, under, (watching) => {
         const own: Frame = { ...frame, control: watching, teardown: isTeardown, last: !isTeardown };
@@ -105,8 +113,10 @@ export class Engine {
   async screenshot(signal: AbortSignal): Promise<Screenshot> {
     const { device, observer, redactor } = this.#stage;
     const requireNoSecret = async (): Promise<void> => {
-      if (redactor.active && redactor.shows(await observer.read(signal)))
-        throw new DeviceFault('refused', WITHHELD);
+      const atStake = redactor.active || LAST_REDACTORS.get(device)?.active;
+      if (!atStake) return;
+      const screen = await observer.read(signal);
+      if (redactor.shows(screen)) throw new DeviceFault('refused', WITHHELD);
     };
     await requireNoSecret();
     const image = await device.screenshot('fresh', signal);

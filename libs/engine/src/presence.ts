@@ -9,6 +9,8 @@ import {
   showsOnlyDialog,
   sight,
   type Sighting,
+  frontApp,
+  SYSTEM_UI,
 } from '#screen';
 import type { Wait } from './observer.ts';
 import type { Stage } from './stage.ts';
@@ -47,14 +49,25 @@ export function absence(target: Target, inPart: boolean): Wait<true> {
   };
 }
 
-/** For an assertion of absence: what a pop-up hides is unseen, not gone. */
+/** What is in front in place of the app's own page, if anything is. */
+export function obstacleOn(screen: Screen, { watched }: Stage): string | undefined {
+  const front = frontApp(screen);
+  if (front === SYSTEM_UI) return 'the lock screen or the notification shade';
+  if (showsOnlyDialog(screen)) return 'a dialog';
+  return watched.size === 0 || appWindows(screen).some((window) => watched.has(window.package))
+    ? undefined
+    : front;
+}
+
+/** For an assertion of absence: what something else hides is unseen, not gone. */
 export function inPlainView<Value>(stage: Stage, target: Target, wait: Wait<Value>): Wait<Value> {
   if (typeof target !== 'string' && target.rules === 'maestro') return wait;
-  const why = (): string => 'a dialog hides the page. To mean the dialog, first expect something in it';
-  return {
-    ...wait,
-    look: (screen) => (showsOnlyDialog(screen) && !stage.inDialog ? { why } : wait.look(screen)),
+  const look = (screen: Screen): Sighting<Value> => {
+    const obstacle = obstacleOn(screen, stage);
+    if (obstacle === undefined || obstacle === stage.meant) return wait.look(screen);
+    return { why: () => `${obstacle} hides the page. To look there instead, first expect something in it` };
   };
+  return { ...wait, look };
 }
 
 /** Waits to know whether the target is there. One read shows that it is, and two that it is not. */

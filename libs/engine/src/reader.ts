@@ -1,5 +1,5 @@
 import { describeDuration, type Limits } from '#contracts';
-import { appWindows, frontApp, isPartOf, type Screen } from '#screen';
+import { appWindows, frontApp, isPartOf, type Screen, SYSTEM_UI } from '#screen';
 import { type Device, DeviceFault, isFault } from './device.ts';
 import { pause } from './pause.ts';
 
@@ -10,7 +10,7 @@ const SHRUNK = { reads: 4, ms: 1000 };
 /** A change of app shows in the tree and in the window manager within this long of each other. */
 const HANDOVER_MS = 2000;
 /** The shade, the keyguard and Android's own dialogs lie over an activity without being one. */
-const SYSTEM = new Set(['android', 'com.android.systemui']);
+const SYSTEM = new Set(['android', SYSTEM_UI]);
 
 export type ReadLimits = Required<Pick<Limits, 'observation_ms' | 'observation_tries'>>;
 

@@ -21,10 +21,15 @@ export class Redactor {
       .map(([value, name]) => ({ pattern: patternOf(value), mask: `[secret ${name}]` }));
   }
 
+  adopt(other: Redactor): void {
+    for (const [value, name] of other.#names) this.hide({ [name]: value });
+  }
+
   /** A field may keep only part of what it was given, and part of a secret is secret too. */
   hideAlso(typed: string, shown: string): void {
     const name = [...this.#names].find(([value]) => typed.includes(value))?.[1];
-    if (name !== undefined && shown.length > 2 && this.text(shown) === shown) this.hide({ [name]: shown });
+    if (name !== undefined && shown.length > 2 && this.text(shown) === shown)
+      this.hide({ [name.replace(/(?:, altered)?$/, ', altered')]: shown });
   }
 
   text(text: string): string {

@@ -16,6 +16,12 @@ export class Scope {
     this.#outer = outer;
   }
 
+  /** A task's own variables may name secrets, and variables that are plain. */
+  static of(values: Values): Scope {
+    const given = new Scope(values);
+    return new Scope({ ...values, variables: given.fill(values.variables) });
+  }
+
   with(parameters: Variables = {}): Scope {
     return new Scope({ variables: parameters, secrets: this.#secrets }, this);
   }

@@ -27,8 +27,8 @@ export interface Stage {
   app: string | undefined;
   /** The apps whose crash fails the run. */
   watched: Set<string>;
-  /** Since the last input, a step has seen something in the dialog that is showing, so the case means it. */
-  inDialog: boolean;
+  /** The dialog or other app in which a step has seen something since the last input, and which the case so means. */
+  meant: string | undefined;
   /** A step has turned the screen off, so there is nothing to read. */
   asleep: boolean;
   expectsToast: boolean;

@@ -123,7 +123,7 @@ export class StepRun {
       lost = error;
     }
     this.sent++;
-    this.stage.inDialog = false;
+    this.stage.meant = undefined;
     observer.sent(input);
     if (lost) await this.#seeEffect(input, lost);
   }

@@ -102,6 +102,16 @@ export class YamlDocument {
       if (isAlias(node)) this.#aliased.set(node, anchors.get(node.source));
       else if (isNode(node) && node.anchor) anchors.set(node.anchor, node);
       if (this.#aliased.size > MAX_NAMES) throw new Error('It can hold at most 1,000 aliases');
+      // `expect_gone: Order #12` would look for "Order".
+      if (
+        isScalar(node) &&
+        node.type === 'PLAIN' &&
+        /^ #\d/.test(this.#source.slice(node.range?.[1]).slice(0, 3))
+      )
+        throw this.#refusal(
+          node,
+          'YAML takes " #" for the start of a comment. Put the text in quotes, or a space after the #',
+        );
       if (!isMap(node)) return;
       if (node.items.length > MAX_NAMES) throw this.#refusal(node, 'A map can have at most 1,000 keys');
       const pairs = new Map<string, Pair>();

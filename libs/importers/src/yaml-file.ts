@@ -7,6 +7,7 @@ const MAX_BYTES = 1 << 20;
 
 /** What pasted text brings along, and the parser's own words do not name. */
 const SLIPS: [RegExp, string][] = [
+  [/[{[].*[:,] +\$\{/, `Inside { } or [ ], put text that holds a variable in quotes: '\${NAME}'`],
   [/^\s*```/, 'Remove the ``` lines around the flow'],
   [/^\s*\/[/*]/, 'Start a comment with #'],
   [/(?:^ *|[:-])[\u00a0\u3000]/, 'This line has a no-break or wide space where a plain one belongs'],

@@ -87,6 +87,9 @@ export interface Screen {
   toasts: string[];
 }
 
+/** Draws the bars, the notification shade and the lock screen. */
+export const SYSTEM_UI = 'com.android.systemui';
+
 export function appWindows(screen: Screen): Window[] {
   return screen.windows.filter((window) => window.kind === 'app');
 }

@@ -63,7 +63,10 @@ export class AttemptsService {
       lease: toGrant(lease, { stableId: device.stableId, driver }),
       case: runnable,
       variables: task.variables as Variables,
-      secrets: await this.secrets.valuesFor(task.projectId, referencesIn(runnable)),
+      secrets: await this.secrets.valuesFor(
+        task.projectId,
+        referencesIn(runnable, task.variables as Variables),
+      ),
       build: task.build && toBuild(task.build),
     };
   }

@@ -28,6 +28,8 @@ export async function createApp(root: DynamicModule, config: ApiConfig): Promise
   const app = await NestFactory.create<NestFastifyApplication>(root, adapter, {
     logger: ['error', 'warn'],
     abortOnError: false,
+    // Fastify reads JSON itself. Nest would add forms, and so misread JSON that curl sends as one.
+    bodyParser: false,
   });
   const fastify = app.getHttpAdapter().getInstance();
   await app.register(cookie);

@@ -42,7 +42,12 @@ export class DrivingService {
 
   async drive(member: Member, leaseId: string, request: DriveRequest): Promise<DriveResult> {
     const { id } = member.project;
-    const secrets = await this.secrets.require(id, referencesIn(request), request.variables ?? {}, []);
+    const secrets = await this.secrets.require(
+      id,
+      referencesIn(request, request.variables),
+      request.variables ?? {},
+      [],
+    );
     await this.files.require(id, request.files, ['files']);
     return (await this.#ask(member, leaseId, { kind: 'steps', request, secrets })).result;
   }

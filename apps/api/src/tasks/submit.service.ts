@@ -68,7 +68,7 @@ export class SubmitService {
 
   async #create({ project, name }: Member, request: TaskRequest, requestHash: string): Promise<Task> {
     const variables = { ...request.case.variables, ...request.variables };
-    await this.secrets.require(project.id, referencesIn(request.case), variables, ['case']);
+    await this.secrets.require(project.id, referencesIn(request.case, variables), variables, ['case']);
     const build =
       request.build_id === undefined ? undefined : await this.builds.find(project.id, request.build_id);
     await this.files.require(project.id, request.case.files, ['case', 'files']);

@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import type { Role } from '#contracts';
+import { Failure } from '../failure.ts';
 import { connect } from '../farm/connect.ts';
 import { logLine, printJson, printTable } from '../terminal.ts';
 
@@ -46,7 +47,16 @@ async function readSecret(name: string): Promise<string> {
   });
 }
 
-export async function setSecret(name: string): Promise<void> {
+export async function setSecret(
+  name: string,
+  _options: unknown,
+  { args }: { args: string[] },
+): Promise<void> {
+  if (args.length > 1)
+    throw new Failure(
+      'usage',
+      'The value comes from standard input, so that no history keeps it. Give only the name',
+    );
   await connect().setSecret(name, await readSecret(name));
   console.log(`Set. Cases refer to it as \${secrets.${name}}`);
 }

@@ -8,7 +8,7 @@ import { describeEnrolment } from '../commands/devices.ts';
 import { findDevice } from '../farm/find-device.ts';
 import { aborted } from '../interrupt.ts';
 import type { Watcher } from './progress.ts';
-import { type CaseResult, requireValues, type RunRequest } from './result.ts';
+import { type CaseResult, requireValues, type RunRequest, variablesFor } from './result.ts';
 import { TaskTracker } from './task-tracker.ts';
 
 /** How long a farm may be away, as in a restart, before a run gives up on it. */
@@ -74,7 +74,9 @@ async function prepare(
   request: RunRequest,
   watcher: Watcher,
 ): Promise<Omit<TaskRequest, 'case'>> {
-  const usesSecrets = flows.some((flow) => referencesIn(flow.case).some(({ secret }) => secret));
+  const usesSecrets = flows.some((flow) =>
+    referencesIn(flow.case, variablesFor(flow, request)).some(({ secret }) => secret),
+  );
   // Also the first call, which finds a farm that is away or a token that is wrong.
   const { secrets } = usesSecrets ? await client.secrets() : await client.me().then(() => ({ secrets: [] }));
   const known = Object.fromEntries(secrets.map(({ name }) => [name, '']));

@@ -55,9 +55,15 @@ export function requireValues(
   howToSet: (secret: string) => string,
 ): void {
   const problems = flows.flatMap((flow) =>
-    unresolved(referencesIn(flow.case), { variables: variablesFor(flow, request), secrets }, howToSet).map(
-      (problem) => flow.locate(problem),
-    ),
+    unresolved(
+      referencesIn(flow.case, variablesFor(flow, request)),
+      { variables: variablesFor(flow, request), secrets },
+      howToSet,
+    ).map((problem) => flow.locate(problem)),
   );
-  if (problems.length > 0) throw new InputError(problems);
+  // A name that many steps use is told once for each file.
+  const firsts = [
+    ...Map.groupBy(problems, ({ file, message }) => file + message.replace(/^\S+: /, '')).values(),
+  ];
+  if (problems.length > 0) throw new InputError(firsts.flatMap((group) => group.slice(0, 1)));
 }

@@ -1,6 +1,6 @@
 import { Grid, Group, Loader, NavLink, Paper, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
-import { describeDuration, type Receipt, type TraceStep } from '#contracts';
+import { describeDuration, type Receipt, type TraceStep, type Verdict } from '#contracts';
 import { StepEvidence } from './step-evidence.tsx';
 import { StepOutput } from './step-output.tsx';
 
@@ -13,12 +13,14 @@ const RECEIPTS: Record<Receipt, { mark: string; colour: string }> = {
 };
 
 /** An attempt's steps beside the evidence of one. It shows the failure, or else the newest, until one is chosen. */
-export function AttemptSteps({ steps, running }: { steps: TraceStep[]; running: boolean }): ReactNode {
+export function AttemptSteps({ steps, verdict }: { steps: TraceStep[]; verdict: Verdict | null }): ReactNode {
+  const running = verdict === null;
+  const failures = verdict === 'passed' ? [] : steps.filter(({ receipt }) => receipt === 'failed');
   const [chosen, choose] = useState<number>();
   const shown =
     steps.find(({ index }) => index === chosen) ??
-    steps.findLast(({ receipt, teardown }) => receipt === 'failed' && !teardown) ??
-    steps.find(({ receipt }) => receipt === 'failed') ??
+    failures.findLast(({ teardown }) => !teardown) ??
+    failures[0] ??
     steps.findLast(({ tree_url: tree }) => tree !== null);
   if (steps.length === 0 && !running) return <Text c="dimmed">No step ran.</Text>;
   return (
@@ -42,7 +44,7 @@ export function AttemptSteps({ steps, running }: { steps: TraceStep[]; running: 
             </Group>
           )}
         </Paper>
-        {shown && <StepOutput step={shown} />}
+        <StepOutput step={shown} steps={steps} />
       </Grid.Col>
       <Grid.Col span={{ base: 12, sm: 5, md: 4 }}>{shown && <StepEvidence step={shown} />}</Grid.Col>
     </Grid>

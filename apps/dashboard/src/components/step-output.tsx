@@ -2,22 +2,23 @@ import { Anchor, Code, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { fileUrl, type TraceStep } from '#contracts';
 
-/** What a step read, the files that it kept, and the log of a crash. */
-export function StepOutput({ step: { output, files = [], log } }: { step: TraceStep }): ReactNode {
-  const text = log ?? output;
+/** What the chosen step read or the log of its crash, and every file that the attempt kept. */
+export function StepOutput({ step, steps }: { step: TraceStep | undefined; steps: TraceStep[] }): ReactNode {
+  const text = step?.log ?? step?.output;
+  const files = steps.flatMap(({ files: kept = [], place }) => kept.map((file) => ({ file, place })));
   return (
     <Stack gap="xs" mt="sm">
       {text !== undefined && (
-        <Code block aria-label={log ? 'Crash log' : 'What it read'} mah={320}>
+        <Code block aria-label={step?.log ? 'Crash log' : 'What it read'} mah={320}>
           {text}
         </Code>
       )}
-      {files.map((file) => (
-        <Text key={file.name} size="sm">
+      {files.map(({ file, place }, at) => (
+        <Text key={at} size="sm">
           <Anchor href={fileUrl(file)} inherit>
             {file.name}
           </Anchor>{' '}
-          · {file.size.toLocaleString()} bytes
+          · {file.size.toLocaleString()} bytes · step {place}
         </Text>
       ))}
     </Stack>

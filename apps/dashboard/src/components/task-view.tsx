@@ -29,6 +29,7 @@ function TraceView({ trace, mayCancel }: { trace: Trace; mayCancel: boolean }): 
     attempt && `${attempt.device.model ?? 'Device'} (${attempt.device.serial} on ${attempt.device.host})`,
     attempt && `${attempt.driver} driver`,
     attempt?.finished_at && describeDuration(durationOf(attempt)),
+    verdict === 'passed' && reason,
   ];
   return (
     <Stack>
@@ -72,7 +73,7 @@ function TraceView({ trace, mayCancel }: { trace: Trace; mayCancel: boolean }): 
           </Tabs.List>
         </Tabs>
       )}
-      {attempt && <AttemptSteps key={attempt.id} steps={attempt.steps} running={attempt.verdict === null} />}
+      {attempt && <AttemptSteps key={attempt.id} steps={attempt.steps} verdict={attempt.verdict} />}
       {!attempt && trace.status === 'queued' && (
         <Text c="dimmed">
           Waiting for {trace.pool ? `an idle device in the pool ${trace.pool}` : 'its device'}.

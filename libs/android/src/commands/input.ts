@@ -21,7 +21,7 @@ export const KEYS: Record<Key, number | ShellLine> = {
   recents: 187,
   // Sleep and Wake up, since Power would do either.
   lock: 223,
-  unlock: sh`input keyevent 224; wm dismiss-keyguard`,
+  unlock: sh`input keyevent 224; cmd statusbar collapse; wm dismiss-keyguard`,
   notifications: sh`cmd statusbar expand-notifications`,
   quicksettings: sh`cmd statusbar expand-settings`,
 };

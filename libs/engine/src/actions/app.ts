@@ -1,8 +1,9 @@
 import type { ActionValues, Orientation } from '#contracts';
-import { appWindows, frontApp } from '#screen';
+import { appWindows, frontApp, SYSTEM_UI } from '#screen';
 import { DeviceFault } from '../device.ts';
 import { Halt, timedOut } from '../outcome.ts';
 import type { StepRun } from '../step-run.ts';
+import { key } from './key.ts';
 
 /** An app that asks for a permission as it starts has one of these in front of it. */
 const PERMISSION_DIALOG = /^com\.(?:google\.)?android\.(?:permissioncontroller|packageinstaller)$/;
@@ -72,20 +73,26 @@ export async function launch(run: StepRun, app: string): Promise<void> {
   stage.observer.reader.expectedApp = app;
 
   const deadline = performance.now() + run.waitMs;
-  for (;;) {
+  for (let unlocked = false; ;) {
     // The next step needs this read anyway, so the usual launch is confirmed for nothing.
     const screen = await stage.observer.read(run.signal);
     const showing = frontApp(screen);
     if (appWindows(screen).some((window) => window.package === app) || PERMISSION_DIALOG.test(showing))
       return;
+    if (showing === SYSTEM_UI && !unlocked) {
+      unlocked = true;
+      run.notes.add('The lock screen or the notification shade was in the way');
+      await key(run, 'unlock');
+      continue;
+    }
     const front = (await stage.device.foreground(run.signal))?.app;
     // Under a system dialog the app has no window to read, and yet it is in front.
     if (front === app && showing === 'android') return;
     if (performance.now() <= deadline) continue;
-    if (showing === 'com.android.systemui')
+    if (showing === SYSTEM_UI)
       throw new DeviceFault(
         'refused',
-        `The lock screen or the notification shade hides ${app}. Clear it, or start with "key: unlock"`,
+        `The lock screen hides ${app}. Unlock the device, or remove its screen lock`,
       );
     const focus = front === undefined || front === showing ? '' : `, with ${front} in focus`;
     throw timedOut(run.waitMs, `${app} to come to the front`, `${showing} is showing${focus}`);

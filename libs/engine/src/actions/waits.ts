@@ -1,16 +1,16 @@
 import { type ActionValues, describeValue, type Target } from '#contracts';
-import { sameLook, type Screen, showsOnlyDialog, type Sighting } from '#screen';
+import { sameLook, type Screen, type Sighting } from '#screen';
 import { isVisible } from '../guards.ts';
 import type { Wait } from '../observer.ts';
 import { timedOut } from '../outcome.ts';
-import { absence, inPlainView, presence, hasNotGrown } from '../presence.ts';
+import { absence, inPlainView, presence, hasNotGrown, obstacleOn } from '../presence.ts';
 import { DEFAULT_WAIT_MS, REST_MS, type StepRun } from '../step-run.ts';
 import { touchPoint } from './aim.ts';
 
 export async function see(run: StepRun, target: Target, inPart: boolean): Promise<void> {
   const { stage } = run;
   run.found.target = (await run.until(describeValue(target), presence(target, inPart))).visible;
-  stage.inDialog = stage.observer.lastSeen !== undefined && showsOnlyDialog(stage.observer.lastSeen);
+  stage.meant = stage.observer.lastSeen && obstacleOn(stage.observer.lastSeen, stage);
 }
 
 export function waitFor(run: StepRun, target: Target): Promise<void> {

@@ -114,7 +114,10 @@ export const ELEMENT_ROUTES: Routes = {
   'GET /element/*/name': (request) => attribute(request, 'content-desc'),
   'GET /element/*/attribute/*': (request) => attribute(request, request.parameters[1]),
   'GET /element/*/rect': ({ session, parameters: [id] }) => session.recall(id).node.bounds,
-  'POST /element/*/click': ({ session, parameters: [id] }) => press(session, centreOf(session, id)),
+  'POST /element/*/click': async ({ session, parameters: [id] }) => {
+    await press(session, centreOf(session, id));
+    await session.idle();
+  },
   'POST /element/*/value': ({ session, body, parameters: [id] }) =>
     sendKeys(session, () => session.recall(id), body),
   // A refusal to clear is only logged on the phone.

@@ -69,12 +69,17 @@ export class Session {
     this.settings = readBody(settingsSchema, { ...this.settings, ...changes });
   }
 
+  /** Waits for the screen to be quiet, for as long as the settings allow. */
+  async idle(): Promise<void> {
+    await this.device.accessibility.waitForIdle(QUIET_MS, this.settings.waitForIdleTimeout, this.signal);
+  }
+
   /** Reads the windows that the settings allow, and hands them to `use` at that moment. */
   async read<Result>(use: (reading: Reading) => Result): Promise<Result> {
     const { accessibility, automator, faults, latency } = this.device;
     automator.beforeRead();
     await accessibility.stall(this.signal);
-    await accessibility.waitForIdle(QUIET_MS, this.settings.waitForIdleTimeout, this.signal);
+    await this.idle();
     const operation = nodesOf(accessibility.look().windows).length > HEAVY_TREE ? 'heavyRead' : 'read';
     return latency.during(operation, this.signal, async () => {
       if (faults.take('read-error')) throw this.#noRoot();

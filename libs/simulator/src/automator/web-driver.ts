@@ -60,7 +60,9 @@ export class WebDriver {
   }
 
   async #respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const { method = 'GET', url = '/', socket } = request;
+    const { method = 'GET', socket } = request;
+    // The real server drops this prefix, which older clients send.
+    const url = request.url?.replace(/^\/wd\/hub/, '') ?? '/';
     let [status, value]: [number, unknown] = [200, null];
     try {
       const body = await buffer(request);
