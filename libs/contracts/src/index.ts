@@ -1,6 +1,7 @@
 export * from './access.ts';
 export * from './actions.ts';
 export * from './agent.ts';
+export * from './autopilot.ts';
 export * from './case.ts';
 export * from './device.ts';
 export * from './duration.ts';
@@ -8,6 +9,7 @@ export * from './events.ts';
 export * from './files.ts';
 export * from './lease.ts';
 export * from './limits.ts';
+export * from './model.ts';
 export * from './primitives.ts';
 export * from './problems.ts';
 export * from './script.ts';
