@@ -1,0 +1,2 @@
+export { prepareImage } from './image.ts';
+export { Privacy } from './privacy.ts';
