@@ -3,7 +3,18 @@ import type { ChatCompletionChunk } from 'openai/resources/chat/completions';
 import { z } from 'zod';
 import type { Message } from '#contracts';
 import { checked } from './conversation.ts';
-import { Effort, FunctionName, functionShape, imageOf, ImageUrl, parse, piecesOf, type Said, sharedShape, Violation } from './protocol.ts';
+import {
+  Effort,
+  FunctionName,
+  functionShape,
+  imageOf,
+  ImageUrl,
+  parse,
+  piecesOf,
+  type Said,
+  sharedShape,
+  Violation,
+} from './protocol.ts';
 
 const Part = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('text'), text: z.string() }),
@@ -32,7 +43,11 @@ const ChatMessage = z.discriminatedUnion('role', [
 const Body = z.strictObject({
   ...sharedShape,
   messages: z.array(ChatMessage).min(1),
-  tools: z.array(z.strictObject({ type: z.literal('function'), function: z.strictObject(functionShape) })).min(1).max(128).optional(),
+  tools: z
+    .array(z.strictObject({ type: z.literal('function'), function: z.strictObject(functionShape) }))
+    .min(1)
+    .max(128)
+    .optional(),
   reasoning_effort: Effort.optional(),
   store: z.literal(false).optional(),
   stream: z.literal(true),
@@ -44,7 +59,9 @@ function neutral(message: z.infer<typeof ChatMessage>): Message {
     case 'user': {
       if (typeof message.content === 'string') return { role: 'user', text: message.content };
       const text = message.content.map((part) => (part.type === 'text' ? part.text : '')).join('');
-      const images = message.content.flatMap((part) => (part.type === 'text' ? [] : imageOf(part.image_url.url)));
+      const images = message.content.flatMap((part) =>
+        part.type === 'text' ? [] : imageOf(part.image_url.url),
+      );
       return { role: 'user', text, ...(images.length > 0 && { images }) };
     }
     case 'assistant': {
@@ -65,7 +82,10 @@ function* chunksOf(model: string, said: Said): Generator<ChatCompletionChunk> {
     created: Math.floor(Date.now() / 1000),
     model,
   };
-  const chunk = (delta: ChatCompletionChunk.Choice.Delta, reason: ChatCompletionChunk.Choice['finish_reason'] = null) => ({
+  const chunk = (
+    delta: ChatCompletionChunk.Choice.Delta,
+    reason: ChatCompletionChunk.Choice['finish_reason'] = null,
+  ) => ({
     ...head,
     choices: [{ index: 0, delta, finish_reason: reason }],
   });

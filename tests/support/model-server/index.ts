@@ -29,7 +29,8 @@ const TRANSPORTS: Record<string, 'chat' | 'responses'> = {
 };
 
 const bodyOf = ({ body }: Refusal) => (typeof body === 'string' ? body : JSON.stringify(body));
-const noRoute = ({ method, url }: IncomingMessage) => refusalOf(new ApiError(404, `Invalid URL (${method} ${url})`));
+const noRoute = ({ method, url }: IncomingMessage) =>
+  refusalOf(new ApiError(404, `Invalid URL (${method} ${url})`));
 
 function keyRefusal({ headers: { authorization } }: IncomingMessage, key: string | undefined) {
   if (key === undefined || authorization === `Bearer ${key}`) return undefined;
@@ -45,11 +46,18 @@ async function written(write: (done: () => void) => void) {
   await nextTurn();
 }
 
-async function serveHttp(model: Model, key: string | undefined, request: IncomingMessage, response: ServerResponse) {
+async function serveHttp(
+  model: Model,
+  key: string | undefined,
+  request: IncomingMessage,
+  response: ServerResponse,
+) {
   const gone = new AbortController();
   response.on('close', () => response.writableEnded || gone.abort());
   const refuse = (refusal: Refusal) =>
-    void response.writeHead(refusal.status, { 'content-type': 'application/json', ...refusal.headers }).end(bodyOf(refusal));
+    void response
+      .writeHead(refusal.status, { 'content-type': 'application/json', ...refusal.headers })
+      .end(bodyOf(refusal));
   const body = await text(request).catch(() => undefined);
   if (body === undefined) return;
   const transport = TRANSPORTS[`${request.method} ${request.url}`];
@@ -129,8 +137,14 @@ export async function startModelServer(options: ModelServerOptions) {
   /** Every WebSocket so far, open or not. */
   const sockets: WebSocket[] = [];
 
-  server.on('connection', (socket: Duplex) => connections.add(socket.on('close', () => connections.delete(socket))));
-  server.on('request', (request: IncomingMessage, response: ServerResponse) => void serveHttp(model, options.key, request, response));
+  server.on('connection', (socket: Duplex) =>
+    connections.add(socket.on('close', () => connections.delete(socket))),
+  );
+  server.on(
+    'request',
+    (request: IncomingMessage, response: ServerResponse) =>
+      void serveHttp(model, options.key, request, response),
+  );
   server.on('upgrade', (request: IncomingMessage, socket: Duplex, head: Buffer) => {
     socket.on('error', () => socket.destroy());
     const served = options.websocket !== false && request.url === '/v1/responses';

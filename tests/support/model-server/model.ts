@@ -2,7 +2,16 @@ import { randomBytes } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import type { ModelTransport } from '#contracts';
 import { readChat } from './chat.ts';
-import { ApiError, type Brain, type Fault, type Said, type Seen, type Thought, usualError, Violation } from './protocol.ts';
+import {
+  ApiError,
+  type Brain,
+  type Fault,
+  type Said,
+  type Seen,
+  type Thought,
+  usualError,
+  Violation,
+} from './protocol.ts';
 import { failureEvents } from './response-events.ts';
 import { type Memory, readResponses } from './responses.ts';
 import { strictArguments } from './strict-tools.ts';
@@ -82,12 +91,15 @@ export class Model {
   async #answer(exchange: Exchange) {
     const { transport, headers, body, signal, memory } = exchange;
     const forgets = () => this.#take(({ kind }) => kind === 'forget') !== undefined;
-    const { prompt, events } = transport === 'chat' ? readChat(jsonOf(body)) : readResponses(jsonOf(body), memory, forgets);
+    const { prompt, events } =
+      transport === 'chat' ? readChat(jsonOf(body)) : readResponses(jsonOf(body), memory, forgets);
     const tokens = await this.#cache.measure(prompt);
     const seen: Seen = { ...prompt, transport, headers, body, inputTokens: tokens.input, signal };
     this.requests.push(seen);
 
-    const fault = this.#take((next) => next.kind !== 'forget' && !atUpgrade(next) && !(memory && next.kind === 'redirect'));
+    const fault = this.#take(
+      (next) => next.kind !== 'forget' && !atUpgrade(next) && !(memory && next.kind === 'redirect'),
+    );
     const refusal = injectedRefusal(fault);
     if (refusal) return exchange.refuse(refusal);
     if (fault?.kind === 'hang') return;
@@ -117,7 +129,9 @@ export class Model {
 
   #checkAbilities({ model, messages, transport }: Seen) {
     if (this.#options.models && !this.#options.models.includes(model))
-      throw new ApiError(404, `The model \`${model}\` does not exist or you do not have access to it.`, { code: 'model_not_found' });
+      throw new ApiError(404, `The model \`${model}\` does not exist or you do not have access to it.`, {
+        code: 'model_not_found',
+      });
     if (this.#options.images === false && messages.some((message) => 'images' in message))
       throw new ApiError(
         400,
@@ -157,18 +171,32 @@ function jsonOf(body: string): unknown {
 function injectedRefusal(fault: Fault | undefined): Refusal | undefined {
   if (fault?.kind === 'redirect') return { status: 307, headers: { location: fault.to }, body: '' };
   if (fault?.kind !== 'status') return undefined;
-  return { status: fault.status, headers: fault.headers, body: fault.body ?? { error: usualError(fault.status).error } };
+  return {
+    status: fault.status,
+    headers: fault.headers,
+    body: fault.body ?? { error: usualError(fault.status).error },
+  };
 }
 
 function overflow({ transport, inputTokens }: Seen, window: number) {
   const [param, message] =
     transport === 'chat'
-      ? ['messages', `This model's maximum context length is ${window} tokens. However, your messages resulted in ${inputTokens} tokens.`]
-      : ['input', 'Your input exceeds the context window of this model. Please adjust your input and try again.'];
+      ? [
+          'messages',
+          `This model's maximum context length is ${window} tokens. However, your messages resulted in ${inputTokens} tokens.`,
+        ]
+      : [
+          'input',
+          'Your input exceeds the context window of this model. Please adjust your input and try again.',
+        ];
   return new ApiError(400, message, { param, code: 'context_length_exceeded' });
 }
 
-async function stream(exchange: Exchange, events: Iterable<object>, how: 'whole' | 'early' | 'cut' = 'whole') {
+async function stream(
+  exchange: Exchange,
+  events: Iterable<object>,
+  how: 'whole' | 'early' | 'cut' = 'whole',
+) {
   for (const event of events) {
     if (exchange.signal.aborted) return;
     await exchange.send(event);

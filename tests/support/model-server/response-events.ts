@@ -5,7 +5,8 @@ import { type ApiError, piecesOf, type Said } from './protocol.ts';
 type Unnumbered<Event> = Event extends unknown ? Omit<Event, 'sequence_number'> : never;
 
 /** Stands for encrypted reasoning, which no other model can read. */
-export const sealOf = (model: string, id: string) => createHash('sha512').update(`${model} ${id}`).digest('base64');
+export const sealOf = (model: string, id: string) =>
+  createHash('sha512').update(`${model} ${id}`).digest('base64');
 
 /** The id of the reasoning item that an item of ours came with. */
 export const reasoningOf = (id: string) => `rs_${id.split('_')[1]}`;
@@ -28,7 +29,11 @@ export function outputOf(id: string, model: string, said: Said): ResponseOutputI
   return output;
 }
 
-function* itemEvents(item: ResponseOutputItem, output_index: number, endless: boolean): Generator<Unnumbered<ResponseStreamEvent>> {
+function* itemEvents(
+  item: ResponseOutputItem,
+  output_index: number,
+  endless: boolean,
+): Generator<Unnumbered<ResponseStreamEvent>> {
   const added = { type: 'response.output_item.added' as const, output_index };
   const at = { item_id: item.id ?? '', output_index };
   if (item.type === 'reasoning') yield { ...added, item: { ...item, encrypted_content: 'unfinished' } };

@@ -1,14 +1,29 @@
 import { z } from 'zod';
 import type { Message, Reply } from '#contracts';
 import { checked } from './conversation.ts';
-import { ApiError, Effort, FunctionName, functionShape, imageOf, ImageUrl, parse, type Said, sharedShape, Violation } from './protocol.ts';
+import {
+  ApiError,
+  Effort,
+  FunctionName,
+  functionShape,
+  imageOf,
+  ImageUrl,
+  parse,
+  type Said,
+  sharedShape,
+  Violation,
+} from './protocol.ts';
 import { newResponseId, outputOf, reasoningOf, responseEvents, sealOf } from './response-events.ts';
 
 const Status = z.enum(['in_progress', 'completed', 'incomplete']).optional();
 const CallId = z.string().min(1).max(64);
 const InputPart = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('input_text'), text: z.string() }),
-  z.strictObject({ type: z.literal('input_image'), image_url: ImageUrl, detail: z.enum(['auto', 'low', 'high', 'original']) }),
+  z.strictObject({
+    type: z.literal('input_image'),
+    image_url: ImageUrl,
+    detail: z.enum(['auto', 'low', 'high', 'original']),
+  }),
 ]);
 const OutputPart = z.strictObject({
   type: z.literal('output_text'),
@@ -74,15 +89,25 @@ function checkReasoning(items: Item[], model: string) {
     if (given.has(item.id)) throw new Violation(`Duplicate item found with id ${item.id}.`, 'input');
     given.add(item.id);
     const lacks = (what: string) =>
-      new Violation(`Item '${item.id}' of type '${item.type}' was provided without its required ${what}.`, 'input');
+      new Violation(
+        `Item '${item.id}' of type '${item.type}' was provided without its required ${what}.`,
+        'input',
+      );
     if (item.type !== 'reasoning') {
       if (!given.has(reasoningOf(item.id))) throw lacks(`'reasoning' item: '${reasoningOf(item.id)}'`);
       continue;
     }
     if (!item.encrypted_content)
-      throw new Violation(`Item with id '${item.id}' not found. Items are not persisted when \`store\` is set to false.`, 'input');
+      throw new Violation(
+        `Item with id '${item.id}' not found. Items are not persisted when \`store\` is set to false.`,
+        'input',
+      );
     if (item.encrypted_content !== sealOf(model, item.id))
-      throw new Violation(`The encrypted content for item ${item.id} could not be verified.`, null, 'invalid_encrypted_content');
+      throw new Violation(
+        `The encrypted content for item ${item.id} could not be verified.`,
+        null,
+        'invalid_encrypted_content',
+      );
     const next = items[index + 1];
     if (!next || !('id' in next) || reasoningOf(next.id ?? '') !== item.id) throw lacks('following item');
   }
@@ -124,7 +149,8 @@ export function readResponses(json: unknown, memory: Memory | undefined, forgets
       param: 'previous_response_id',
     });
   const items = [...(previous && last ? last.items : []), ...body.input];
-  if (items.length === 0) throw new Violation("Missing required parameter: 'input'.", 'input', 'missing_required_parameter');
+  if (items.length === 0)
+    throw new Violation("Missing required parameter: 'input'.", 'input', 'missing_required_parameter');
   checkReasoning(items, body.model);
   const prompt = {
     model: body.model,

@@ -22,14 +22,19 @@ async function imageTokens(base64: string) {
     .then(() => sharp(bytes).metadata())
     .catch(() => undefined);
   if (image?.format !== 'jpeg' || bytes.toString('base64') !== base64)
-    throw new Violation('The image data you provided does not represent a valid image.', null, 'invalid_image');
+    throw new Violation(
+      'The image data you provided does not represent a valid image.',
+      null,
+      'invalid_image',
+    );
   return Math.ceil(image.width / IMAGE_PATCH) * Math.ceil(image.height / IMAGE_PATCH);
 }
 
 async function messageTokens(message: Message) {
   const calls = message.role === 'assistant' ? message.calls : [];
   const images = message.role === 'user' ? (message.images ?? []) : [];
-  let tokens = MESSAGE_FRAME + tokensOf(message.text + calls.map((call) => call.name + call.arguments).join(''));
+  let tokens =
+    MESSAGE_FRAME + tokensOf(message.text + calls.map((call) => call.name + call.arguments).join(''));
   for (const image of images) tokens += await imageTokens(image);
   return tokens;
 }
@@ -47,7 +52,8 @@ export class PromptCache {
     const head = [tools.length > 0 ? JSON.stringify(tools) : '', instructions];
     for (const part of [...head, ...messages]) {
       const key = JSON.stringify(part);
-      const size = this.#sizes.get(key) ?? (typeof part === 'string' ? tokensOf(part) : await messageTokens(part));
+      const size =
+        this.#sizes.get(key) ?? (typeof part === 'string' ? tokensOf(part) : await messageTokens(part));
       this.#sizes.set(key, size);
       parts.push([key, size]);
     }

@@ -1,0 +1,3 @@
+export { chooseModel, transportOf } from './choice.ts';
+export { settingsFromEnvironment } from './environment.ts';
+export { Relay, type RelayOptions } from './relay.ts';
