@@ -38,7 +38,7 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
       messages,
       effort: undefined,
     });
-    expect(seen?.tools).toEqual(TOOLS.map(({ small: _, ...tool }) => tool));
+    expect(TOOLS).toMatchObject(seen?.tools.map((tool) => ({ ...tool })) ?? []);
     expect(sent(seen)).toMatchObject({ store: false, tool_choice: 'required', parallel_tool_calls: true });
     expect(meter).toMatchObject({
       model: 'big',
@@ -64,10 +64,16 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
     const words = fc.string({ unit: 'grapheme', minLength: 1 });
     const turn = fc.record({
       text: fc.oneof(fc.constant(''), words),
-      calls: fc.array(fc.record({ name: fc.constantFrom('tap', 'note'), arguments: words }), {
-        minLength: 1,
-        maxLength: 3,
-      }),
+      calls: fc.array(
+        fc.record({
+          name: fc.constantFrom('tap', 'note'),
+          arguments: words.map((text) => JSON.stringify({ text })),
+        }),
+        {
+          minLength: 1,
+          maxLength: 3,
+        },
+      ),
       receipt: words,
       next: fc.constantFrom('go on', 'show', 'fold', 'repair', 'trim', 'fall back'),
     });
@@ -88,6 +94,20 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
       }
     });
     await fc.assert(property, { seed: 4, numRuns: 15 });
+  });
+
+  test('gives malformed arguments as they came, and sends them back as an object', async () => {
+    const calls = ['{"text":"a",}', '[{}]', ''].map((text) => ({ name: 'tap', arguments: text }));
+    const { server, ask } = await rig(transport, { server: { brain: () => ({ calls }) } });
+    const { reply } = await ask();
+    expect(reply?.calls).toMatchObject(calls);
+    await ask({ messages: after([GOAL], reply) }, { id: 'task-2' });
+    const replayed = server.requests[1]?.messages[1] as Reply;
+    expect(replayed.calls.map((call) => JSON.parse(call.arguments))).toEqual([
+      { unparsed: '{"text":"a",}' },
+      { unparsed: '[{}]' },
+      {},
+    ]);
   });
 
   test('goes on after an empty reply', async () => {

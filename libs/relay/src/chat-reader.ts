@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import type { Reply, ToolCall } from '#contracts';
+import { isJsonObject } from './arguments.ts';
 import { endedEarly, Failure, stoppedShort } from './failure.ts';
 import type { Call } from './line.ts';
 import { RunawayGuard } from './runaway.ts';
@@ -36,16 +37,6 @@ const Chunk = z.object({
 const WHOLE = new Set(['stop', 'tool_calls', 'function_call', 'eos', 'eos_token', 'end_turn']);
 
 type Draft = ToolCall & { index?: number | null };
-
-function isWholeJson(text: string): boolean {
-  if (!text.trimEnd().endsWith('}')) return false;
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 /** Gathers a reply from the chunks of a chat completion. */
 export class ChatReader {
@@ -98,7 +89,7 @@ export class ChatReader {
     if (!draft?.name || !called?.name) return draft;
     if (called.name !== draft.name || (id && draft.id && id !== draft.id)) return undefined;
     const isEcho = !called.arguments && (indexed || id);
-    return isEcho || !isWholeJson(draft.arguments) ? draft : undefined;
+    return isEcho || !isJsonObject(draft.arguments) ? draft : undefined;
   }
 
   reply(): Reply {

@@ -3,6 +3,7 @@ import type {
   ChatCompletionMessageParam,
 } from 'openai/resources/chat/completions';
 import type { Message } from '#contracts';
+import { replayable } from './arguments.ts';
 import { type Call, imageUrl, sharedOptions } from './line.ts';
 
 function chatMessage(message: Message): ChatCompletionMessageParam {
@@ -12,7 +13,7 @@ function chatMessage(message: Message): ChatCompletionMessageParam {
     return {
       role: 'assistant',
       content: message.text || null,
-      tool_calls: message.calls.map(({ id, name, arguments: text }) => ({
+      tool_calls: message.calls.map(replayable).map(({ id, name, arguments: text }) => ({
         id,
         type: 'function',
         function: { name, arguments: text },

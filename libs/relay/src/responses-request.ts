@@ -1,5 +1,6 @@
 import type { ResponseCreateParamsBase, ResponseInputItem } from 'openai/resources/responses/responses';
 import type { Message, Reply } from '#contracts';
+import { replayable } from './arguments.ts';
 import { type Call, imageUrl, sharedOptions } from './line.ts';
 import { readItems } from './response-items.ts';
 
@@ -29,12 +30,13 @@ export function itemsOf(message: Message, model: string): ResponseInputItem[] {
       { type: 'message', role: 'user', content: [{ type: 'input_text', text: message.text }, ...images] },
     ];
   }
+  const calls = message.calls.map(replayable);
   return (
-    carriedItems(message, model) ?? [
+    carriedItems({ ...message, calls }, model) ?? [
       ...(message.text
         ? [{ type: 'message' as const, role: 'assistant' as const, content: message.text }]
         : []),
-      ...message.calls.map(({ id, name, arguments: text }) => ({
+      ...calls.map(({ id, name, arguments: text }) => ({
         type: 'function_call' as const,
         call_id: id,
         name,

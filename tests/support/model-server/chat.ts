@@ -118,7 +118,11 @@ export function readChat(json: unknown) {
   const prompt = {
     model: body.model,
     instructions: instructions ?? '',
-    tools: (body.tools ?? []).map(({ function: { strict: _, ...tool } }) => tool),
+    tools: (body.tools ?? []).map(({ function: { name, description, parameters } }) => ({
+      name,
+      description,
+      parameters,
+    })),
     messages: body.messages.slice(instructions === undefined ? 0 : 1).map(neutral),
     effort: body.reasoning_effort,
     cacheKey: body.prompt_cache_key,

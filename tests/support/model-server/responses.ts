@@ -162,7 +162,7 @@ export function readResponses(json: unknown, memory: Memory | undefined, forgets
   };
   return {
     prompt: checked(prompt, body),
-    events(said: Said) {
+    events: (said: Said) => {
       const id = newResponseId();
       const output = outputOf(id, body.model, said);
       const kept = output.length > 1 ? (output as Item[]) : [];
