@@ -32,6 +32,8 @@ const LADDER = ['viewer', 'tester', 'admin', 'farm admin'];
 /** The least that each route must ask, by a rule that is written apart from the routes. */
 function leastRole(method: string, path: string) {
   if (path.startsWith('/agent/')) return 'host';
+  if (path === '/relay') return 'attempt';
+  if (path === '/model' && method !== 'get') return 'farm admin';
   if (/^\/projects|enrolment$/.test(path) || (path === '/hosts' && method === 'post')) return 'farm admin';
   if (/^\/tokens|^\/secrets\/./.test(path)) return 'admin';
   if (/^\/leases\/.|^\/secrets/.test(path)) return 'tester';
@@ -55,7 +57,9 @@ test('every route in the OpenAPI document lets in its role and those above, and 
         token ? bearer(token) : {},
       );
       await response.body?.cancel();
-      const allowed = least === 'host' ? role === 'host' : LADDER.indexOf(role!) >= LADDER.indexOf(least);
+      const allowed = !LADDER.includes(least)
+        ? role === least
+        : LADDER.indexOf(role!) >= LADDER.indexOf(least);
       if ([401, 403].includes(response.status) === allowed || response.status >= 500)
         wrong.push(`${role}: ${method} ${path} ${response.status}`);
     }

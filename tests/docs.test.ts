@@ -25,15 +25,18 @@ test('the manual lists every action, in the order in which they run', () => {
   expect(listed).toEqual(ACTION_NAMES);
 });
 
-test.each(['README.md', 'docs/flows.md', 'docs/steps.md', 'skills/tapfarm-use/SKILL.md'])(
-  'the flows in %s are valid',
-  (page) => {
-    const flows = [...read(page).matchAll(/```yaml\n([^]*?)```/g)].map(([, source]) => parse(source!));
-    expect(flows.length).toBeGreaterThan(0);
-    for (const flow of flows)
-      expect((Array.isArray(flow) ? Steps : WrittenCase).safeParse(flow).error).toBeUndefined();
-  },
-);
+test.each([
+  'README.md',
+  'docs/flows.md',
+  'docs/steps.md',
+  'docs/autopilot.md',
+  'skills/tapfarm-use/SKILL.md',
+])('the flows in %s are valid', (page) => {
+  const flows = [...read(page).matchAll(/```yaml\n([^]*?)```/g)].map(([, source]) => parse(source!));
+  expect(flows.length).toBeGreaterThan(0);
+  for (const flow of flows)
+    expect((Array.isArray(flow) ? Steps : WrittenCase).safeParse(flow).error).toBeUndefined();
+});
 
 test.each(pages)('the links in %s lead somewhere', (page) => {
   const targets = [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, path]) =>

@@ -3,6 +3,7 @@ import type { StreamEvent } from '#client';
 import { buildApk, parseApp, Phone } from '#simulator';
 import { browserPath, openPage } from './browser.ts';
 import { describeSteps } from './farm-steps.ts';
+import { describeWords } from './farm-words.ts';
 import { ADMIN_TOKEN, SHOP, type TestFarm } from './farm.ts';
 import { attach } from './phones.ts';
 import { EXAMPLES, Sandbox } from './sandbox.ts';
@@ -317,5 +318,6 @@ export function describeFarm(
   });
 
   describeSteps(sandbox, phone, () => farm);
+  describeWords(sandbox, phone, () => farm);
   more(() => farm);
 }

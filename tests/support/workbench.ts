@@ -1,4 +1,4 @@
-import { AdbServer, AndroidDevice, DeviceScanner, runCase } from '#android';
+import { AdbServer, AndroidDevice, DeviceScanner, type CaseRun, runCase } from '#android';
 import type { Case, DriverName, Step, Values } from '#contracts';
 import type { StepResult, TaskFolder } from '#engine';
 import { parseApp, Phone, type PhoneOptions, serveAdbServer } from '#simulator';
@@ -43,13 +43,18 @@ export async function workbench(options: Partial<PhoneOptions> = {}, driver: Dri
     stop,
     taps: () =>
       phone.inputs.filter(({ kind }) => kind === 'tap').map(({ screen, label }) => `${screen}:${label}`),
-    run: async (steps: Step[], more: Partial<Case> = {}, values: Values = { variables: {}, secrets: {} }) => {
+    run: async (
+      steps: Step[],
+      more: Partial<Case> = {},
+      values: Values = { variables: {}, secrets: {} },
+      extras: Partial<CaseRun> = {},
+    ) => {
       const results: StepResult[] = [];
       const onStep = (result: StepResult) => results.push(result);
       const source = { name: 'A case', steps, ...more };
       const outcome = await runCase(
         device,
-        { case: source, values, folder, setUp: async () => {}, onStep },
+        { case: source, values, folder, setUp: async () => {}, onStep, ...extras },
         control,
       );
       const records = results.map(({ record }) => record);
@@ -63,7 +68,7 @@ export async function workbench(options: Partial<PhoneOptions> = {}, driver: Dri
   };
 }
 
-type Workbench = Awaited<ReturnType<typeof workbench>>;
+export type Workbench = Awaited<ReturnType<typeof workbench>>;
 
 /** A test body with a workbench of its own. */
 export function onPhone(

@@ -3,12 +3,14 @@ import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { benchFaults } from './faults.ts';
 import { benchJourney, type JourneyOptions } from './journey.ts';
 import { benchScreens } from './screens.ts';
+import { benchTurns } from './turns.ts';
 
 type Options = JourneyOptions & { runs: number };
 
 const BENCHMARKS: Record<string, (options: Options) => Promise<void>> = {
   journey: benchJourney,
   screens: () => benchScreens(process.env.TAPFARM_CAPTURES),
+  turns: benchTurns,
   faults: ({ runs }) => benchFaults(runs),
 };
 

@@ -14,6 +14,7 @@ import { LeasesModule } from './leases/leases.module.ts';
 import { ProjectsModule } from './projects/projects.module.ts';
 import { SecretsModule } from './secrets/secrets.module.ts';
 import { Setup } from './setup.ts';
+import { SteeringModule } from './steering/steering.module.ts';
 import type { Stores } from './stores.ts';
 import { TasksModule } from './tasks/tasks.module.ts';
 
@@ -27,6 +28,7 @@ import { TasksModule } from './tasks/tasks.module.ts';
     LeasesModule,
     ProjectsModule,
     SecretsModule,
+    SteeringModule,
     TasksModule,
   ],
   providers: [Reconciler, Setup],

@@ -1,4 +1,4 @@
-import type { DatabaseAddress } from '#contracts';
+import type { DatabaseAddress, ModelSettings } from '#contracts';
 
 export interface S3Settings {
   endpoint: string;
@@ -21,6 +21,8 @@ export abstract class ApiConfig {
   abstract readonly blobs: { folder: string } | S3Settings;
   /** Encrypts secrets, and is the same on every replica. */
   abstract readonly secretKey: string;
+  /** Used unless a farm admin has stored other settings. */
+  abstract readonly model?: ModelSettings;
   /** Becomes a farm admin's token, if the farm is new. */
   abstract readonly firstToken?: string;
 }

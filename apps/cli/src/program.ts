@@ -1,27 +1,6 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Argument, Command, Option } from 'commander';
+import { collect, DRIVERS, JSON_OUTPUT, lazy, wholeNumber } from './arguments.ts';
 import { VERSION } from './package-files.ts';
-
-const JSON_OUTPUT = ['--json', 'print the result as JSON'] as const;
-const DRIVERS = ['server', 'shell'];
-
-/** Loads a command's code only when it runs, so that every other command, and the help, stays quick. */
-function lazy<Module extends Record<Name, (...args: never[]) => Promise<void>>, Name extends string>(
-  load: () => Promise<Module>,
-  name: Name,
-): (...args: unknown[]) => Promise<void> {
-  return async (...args) => (await load())[name](...(args as never[]));
-}
-
-function wholeNumber(least: number, most: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Use a whole number from ${least} to ${most}.`);
-  };
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
 
 function serving(command: Command): Command {
   return command
@@ -87,13 +66,19 @@ function addTesting(root: Command): void {
   root.commandsGroup('Run cases:');
   root
     .command('run')
-    .description('run flow files, and wait for their verdicts')
-    .argument('<paths...>', 'flow files in YAML or JSON, Maestro flows, or folders of them')
+    .description('run flow files or a goal in words, and wait for the verdicts')
+    .argument('<paths...>', 'flow files in YAML or JSON, Maestro flows, folders of them, or "a goal"')
     .option('--apk <file>', 'install this build first')
     .option('--device <serial>', 'run on this device, and enrol it if need be')
     .addOption(new Option('--pool <name>', 'run on any device of this pool').conflicts('device'))
     .option('--var <name=value>', 'set a variable', collect)
     .option('--limit <name=number>', 'set a guard, such as task_ms=600000', collect)
+    .option('--app <package>', 'with a goal: start this app afresh first')
+    .addOption(
+      new Option('--mode <mode>', 'how steps in words are run; flash by default').choices(['flash', 'pro']),
+    )
+    .option('--model <name>', 'use this model for steps in words')
+    .option('--autopilot <name=value>', 'set anything else of the autopilot, such as max_steps=30', collect)
     .option('--local', 'drive an attached device directly, with no farm')
     .addOption(
       new Option(
@@ -137,7 +122,7 @@ function addTesting(root: Command): void {
     .action(lazy(() => import('./commands/schema.ts'), 'schema'));
 
   const loadTasks = (): Promise<typeof import('./commands/tasks.ts')> => import('./commands/tasks.ts');
-  const tasks = root.command('tasks').description('list, show and cancel tasks');
+  const tasks = root.command('tasks').description('list, show and steer tasks');
   tasks
     .command('list', { isDefault: true })
     .description('list the newest tasks')
@@ -154,6 +139,33 @@ function addTesting(root: Command): void {
     .option('--out <folder>', 'save them here')
     .action(lazy(loadTasks, 'files'));
   tasks.command('cancel <number>').description('cancel a task').action(lazy(loadTasks, 'cancel'));
+
+  const loadSteer = (): Promise<typeof import('./commands/steer.ts')> => import('./commands/steer.ts');
+  tasks
+    .command('pause <number>')
+    .description('pause a task, which keeps its device for 15 minutes')
+    .option('--release', 'let the device go')
+    .action(lazy(loadSteer, 'pause'));
+  tasks
+    .command('resume <number>')
+    .description('resume a paused task')
+    .option('--confirm', 'even if its device has been used since it was released')
+    .action(lazy(loadSteer, 'resume'));
+  tasks
+    .command('guide <number> <text>')
+    .description("tell a task's autopilot something")
+    .action(lazy(loadSteer, 'guide'));
+  tasks
+    .command('review <number>')
+    .description("put your verdict in the place of a finished task's own")
+    .addArgument(new Argument('<verdict>').choices(['passed', 'failed']))
+    .argument('<reason>')
+    .action(lazy(loadSteer, 'review'));
+  tasks
+    .command('calls <number>')
+    .description("print a task's prompts and the model's replies")
+    .option(...JSON_OUTPUT)
+    .action(lazy(loadSteer, 'calls'));
 
   const loadDevices = (): Promise<typeof import('./commands/devices.ts')> => import('./commands/devices.ts');
   const devices = root.command('devices').description('list, enrol and withdraw devices');
@@ -207,6 +219,20 @@ function addAdmin(root: Command): void {
     .allowExcessArguments()
     .action(lazy(load, 'setSecret'));
   secrets.command('delete <name>').description('delete a secret').action(lazy(load, 'deleteSecret'));
+
+  const loadModel = (): Promise<typeof import('./commands/model.ts')> => import('./commands/model.ts');
+  const model = root.command('model').description('the model that runs steps in words');
+  model
+    .command('show', { isDefault: true })
+    .description('print its settings')
+    .option(...JSON_OUTPUT)
+    .action(lazy(loadModel, 'show'));
+  model
+    .command('set [name=value...]')
+    .description('change its settings, such as model=NAME base_url=URL')
+    .option('--key', 'also read its key from standard input')
+    .action(lazy(loadModel, 'set'));
+  model.command('clear').description("go back to the farm's environment").action(lazy(loadModel, 'clear'));
 
   const tokens = noun('tokens', 'access for people and programs', 'listTokens');
   tokens

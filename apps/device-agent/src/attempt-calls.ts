@@ -1,6 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FarmError, type Transport } from '#client';
-import { API_LEASE_MS, type Beginning, type Claim, type Ending, type StepUpload } from '#contracts';
+import {
+  API_LEASE_MS,
+  type Beginning,
+  type Claim,
+  type Ending,
+  type StepUpload,
+  type SteeringOrders,
+  type SteeringReport,
+} from '#contracts';
 
 const RETRY_MS = 500;
 
@@ -30,6 +38,10 @@ export class AttemptCalls {
 
   steps(steps: StepUpload[]): Promise<void> {
     return this.#post('steps', { steps });
+  }
+
+  steering(report: SteeringReport): Promise<SteeringOrders> {
+    return this.#post('steering', report);
   }
 
   finish(ending: Ending): Promise<void> {

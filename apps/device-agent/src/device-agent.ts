@@ -13,6 +13,7 @@ import { AttemptCalls, hasEnded } from './attempt-calls.ts';
 import { BuildCache } from './build-cache.ts';
 import { FarmFolder } from './farm-folder.ts';
 import { FarmLink } from './farm-link.ts';
+import { FarmSteering } from './farm-steering.ts';
 import { type Moment, now } from './hold.ts';
 import { Holdings } from './holdings.ts';
 import { Interactive } from './interactive.ts';
@@ -45,6 +46,8 @@ export class DeviceAgent {
   readonly #holdings = new Holdings();
   readonly #builds = new BuildCache();
   readonly #attempts = new Map<string, Promise<void>>();
+  /** By lease. */
+  readonly #steerings = new Map<string, FarmSteering>();
   readonly #interactive = new Map<string, Promise<Interactive>>();
   readonly #stopping = new AbortController();
   readonly #gone = new AbortController();
@@ -161,6 +164,7 @@ export class DeviceAgent {
 
   #renewed(message: Message<'renewed'>): void {
     this.#holdings.renewed(message);
+    for (const leaseId of message.steered) void this.#steerings.get(leaseId)?.sync();
     this.#joined.resolve(this.#host);
     const { signal } = this.#stopping;
     if (signal.aborted) return;
@@ -194,12 +198,16 @@ export class DeviceAgent {
     }
     const hold = this.#holdings.add(claim.lease, slot);
     hold.renew(askedAt);
+    const steering = new FarmSteering(calls, claim);
+    this.#steerings.set(claim.lease.id, steering);
     try {
       const outcome = await runAttempt({
         claim,
         calls,
         hold,
         slot,
+        steering,
+        url: this.#config.url,
         builds: this.#builds,
         folder: new FarmFolder(this.#http, claim.lease.id).add(claim.case.files),
         log: this.#config.log,
@@ -207,6 +215,7 @@ export class DeviceAgent {
       if (outcome.transient) slot.rest();
       await calls.finish(outcome);
     } finally {
+      this.#steerings.delete(claim.lease.id);
       this.#holdings.drop(hold);
     }
   }

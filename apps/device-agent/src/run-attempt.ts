@@ -1,8 +1,10 @@
-import { runCase } from '#android';
+import { type CaseRun, runCase } from '#android';
 import type { Claim, Ending, Outcome } from '#contracts';
 import { type Control, outcomeOf, type TaskFolder } from '#engine';
-import type { AttemptCalls } from './attempt-calls.ts';
+import { type AttemptCalls, hasEnded } from './attempt-calls.ts';
 import type { BuildCache } from './build-cache.ts';
+import { farmModel } from './farm-model.ts';
+import type { FarmSteering } from './farm-steering.ts';
 import type { Hold } from './hold.ts';
 import type { Slot } from './slot.ts';
 import { StepUploader } from './step-uploader.ts';
@@ -14,6 +16,9 @@ export interface AttemptWork {
   slot: Slot;
   builds: BuildCache;
   folder: TaskFolder;
+  steering: FarmSteering;
+  /** The farm's, for its relay. */
+  url: string;
   log: (message: string) => void;
 }
 
@@ -22,12 +27,13 @@ export async function runAttempt(work: AttemptWork): Promise<Ending> {
   const uploader = new StepUploader(work.calls);
   const outcome = await work.slot.turn(() => drive(work, uploader)).catch(outcomeOf);
   const fault = await uploader.flush();
-  if (fault) work.log(`Some steps of a trace were not stored: ${outcomeOf(fault).reason}`);
+  if (fault && !hasEnded(fault))
+    work.log(`Some steps of a trace were not stored: ${outcomeOf(fault).reason}`);
   return { ...outcome, records: uploader.count };
 }
 
 async function drive(
-  { claim, calls, hold, slot, builds, folder }: AttemptWork,
+  { claim, calls, hold, slot, builds, folder, steering, url }: AttemptWork,
   uploader: StepUploader,
 ): Promise<Outcome> {
   hold.permit();
@@ -42,9 +48,19 @@ async function drive(
       );
     await calls.begin({ driver: device.fellBack ? 'shell' : lease.driver });
   };
-  return runCase(
-    device,
-    { case: claim.case, values: claim, folder, setUp, onStep: (result) => uploader.add(result) },
-    hold,
-  );
+  // Loaded late, since a farm that runs only exact steps never needs it.
+  const pilot = claim.relay
+    ? new (await import('#autopilot')).Autopilot(farmModel(url, claim.relay), claim.case.autopilot)
+    : undefined;
+  const run: CaseRun = {
+    case: claim.case,
+    values: claim,
+    folder,
+    setUp,
+    pilot,
+    handover: claim.handover ?? undefined,
+    steering: (untimed) => Object.assign(steering, { untimed }),
+    onStep: (result) => uploader.add(result),
+  };
+  return runCase(device, run, hold);
 }

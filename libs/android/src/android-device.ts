@@ -20,7 +20,7 @@ import type { Link } from './adb/link.ts';
 import { sh } from './adb/quote.ts';
 import { AndroidFiles } from './android-files.ts';
 import { KEYS } from './commands/input.ts';
-import { clearApp, launchApp, openLink, stopApp } from './commands/launch.ts';
+import { clearApp, launchApp, openLink, stopApp, launchableApps } from './commands/launch.ts';
 import { type Apk, install, isInstalled } from './commands/packages.ts';
 import { setPermissions } from './commands/permissions.ts';
 import { Rotation } from './commands/rotation.ts';
@@ -140,6 +140,10 @@ export class AndroidDevice implements Device {
 
   foreground(signal: AbortSignal): Promise<Foreground | undefined> {
     return foreground(this.#link, signal);
+  }
+
+  apps(signal: AbortSignal): Promise<string[]> {
+    return launchableApps(this.#link, signal);
   }
 
   keyboardWanted(signal: AbortSignal): Promise<boolean> {

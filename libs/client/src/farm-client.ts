@@ -118,6 +118,46 @@ export class FarmClient {
     return this.#http.json('POST', `/tasks/${part(id)}/cancel`);
   }
 
+  pause(id: string): Promise<Api.Task> {
+    return this.#http.json('POST', `/tasks/${part(id)}/pause`);
+  }
+
+  resume(id: string, resumption: Api.Resumption = {}): Promise<Api.Task> {
+    return this.#http.json('POST', `/tasks/${part(id)}/resume`, { json: resumption });
+  }
+
+  releaseDevice(id: string): Promise<Api.Task> {
+    return this.#http.json('POST', `/tasks/${part(id)}/release`);
+  }
+
+  guide(id: string, text: string): Promise<Api.Task> {
+    return this.#http.json('POST', `/tasks/${part(id)}/guidance`, { json: { text } });
+  }
+
+  review(id: string, review: Api.ReviewRequest): Promise<Api.Task> {
+    return this.#http.json('POST', `/tasks/${part(id)}/review`, { json: review });
+  }
+
+  modelCalls(id: string, paging: Api.CallPaging = {}): Promise<Api.CallPage> {
+    return this.#http.json('GET', `/tasks/${part(id)}/model-calls`, { query: paging });
+  }
+
+  model(): Promise<Api.ModelView> {
+    return this.#http.json('GET', '/model');
+  }
+
+  setModel(settings: Api.ModelSettings): Promise<Api.ModelView> {
+    return this.#http.json('PUT', '/model', { json: settings });
+  }
+
+  clearModel(): Promise<void> {
+    return this.#http.json('DELETE', '/model');
+  }
+
+  probeModel(): Promise<Api.Probe> {
+    return this.#http.json('POST', '/model/probe');
+  }
+
   leases(): Promise<Api.LeaseList> {
     return this.#http.json('GET', '/leases');
   }

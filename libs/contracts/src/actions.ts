@@ -124,6 +124,9 @@ export const actions = {
   pinch: z.number().min(0.1).max(10).describe('Move two fingers to this many times their distance'),
   rotate: z.number().min(-360).max(360).describe('Turn two fingers clockwise by this many degrees'),
 
+  do: label(10_000).describe('Have the autopilot achieve this, and the checker judge whether it has'),
+  check: label(10_000).describe('Have the checker judge whether this is so'),
+
   screenshot: FileName.max(196).describe("Keep a full-size PNG in the task's folder"),
   list_files: DevicePath.describe('List this folder of the device'),
   read_file: strict({ from: DeviceSource, into: VariableName.optional() }).describe(

@@ -3,6 +3,7 @@ import { Case } from './case.ts';
 import { DeviceFacts, DriverName } from './device.ts';
 import { DriveResult, ScreenView, DriveRequest, ScreenQuery } from './lease.ts';
 import { Id, strict, Variables } from './primitives.ts';
+import { Handover } from './steering.ts';
 import { Build } from './task.ts';
 import { StepRecord, Outcome } from './trace.ts';
 
@@ -53,6 +54,12 @@ export const Claim = z.object({
   variables: Variables,
   secrets: Variables,
   build: Build.nullable(),
+  interactive: z.boolean(),
+  handover: Handover.nullable(),
+  relay: z
+    .object({ token: z.string(), images: z.boolean().optional(), context_window: z.int().optional() })
+    .nullable()
+    .describe("For a case with steps in words: the attempt's own way to the model"),
 });
 export type Claim = z.infer<typeof Claim>;
 
@@ -118,6 +125,7 @@ export const ApiMessage = z.discriminatedUnion('type', [
     seq: z.int(),
     leases: z.array(Id),
     cancelled: z.array(Id),
+    steered: z.array(Id).describe('Leases whose attempts have a pause, a resumption or guidance to fetch'),
     enrolled: z.array(z.object({ stable_id: z.string(), driver: DriverName })),
   }),
   z.object({ type: z.literal('report_now') }),

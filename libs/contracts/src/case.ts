@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { type ActionName, AppId } from './actions.ts';
+import { Autopilot } from './autopilot.ts';
 import { DeviceSelector } from './device.ts';
 import { TaskFiles } from './files.ts';
 import { Limits } from './limits.ts';
 import { label, strict, Variables } from './primitives.ts';
 import { type Script, stepsIn, unrunnable } from './script.ts';
 import { actionsOf, Interruptions, Start, Steps } from './step.ts';
+import { clip } from './trace.ts';
 
 /** A case as a file holds it, where a step may name another file. */
 export const WrittenCase = strict({
@@ -19,6 +21,7 @@ export const WrittenCase = strict({
     .optional()
     .describe('Whether it may start again after a farm fault; true by default'),
   limits: Limits.optional(),
+  autopilot: Autopilot.optional().describe('How its steps in words are run'),
   variables: Variables.optional(),
   interruptions: Interruptions.optional().describe('Dealt with whenever they get in the way'),
   steps: Steps,
@@ -53,8 +56,18 @@ export function withLaunch(source: Case, buildApp?: string): Case {
   return { ...source, app, steps: steps.toSpliced(first, 0, { launch: app }) };
 }
 
-export function withLimits(source: Case, limits: Limits | undefined): Case {
-  return limits ? { ...source, limits: { ...source.limits, ...limits } } : source;
+/** The case under the settings that its task asks for, which outrank its own key by key. */
+export function withSettings(source: Case, { limits, autopilot }: Pick<Case, 'limits' | 'autopilot'>): Case {
+  return {
+    ...source,
+    ...(limits && { limits: { ...source.limits, ...limits } }),
+    ...(autopilot && { autopilot: { ...source.autopilot, ...autopilot } }),
+  };
+}
+
+/** A one-off goal. Nobody has said that it is safe to start twice. */
+export function caseOfGoal(goal: string): Case {
+  return { name: clip(goal.trim().replace(/\s+/g, ' '), 200), repeatable: false, steps: [{ do: goal }] };
 }
 
 export function stepCount(source: Case): number {

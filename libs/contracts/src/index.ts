@@ -13,6 +13,7 @@ export * from './model.ts';
 export * from './primitives.ts';
 export * from './problems.ts';
 export * from './script.ts';
+export * from './steering.ts';
 export * from './step.ts';
 export * from './target.ts';
 export * from './task.ts';

@@ -3,6 +3,7 @@ import { requireRunnable } from './case.ts';
 import { Device, DeviceSelector } from './device.ts';
 import { TaskFiles } from './files.ts';
 import { Bounds, Id, strict, Time, Variables, label } from './primitives.ts';
+import { needsModel } from './script.ts';
 import { Interruptions, Steps } from './step.ts';
 import { StepRecord, Verdict } from './trace.ts';
 
@@ -69,7 +70,12 @@ export const DriveRequest = strict({
   variables: Variables.optional(),
   files: TaskFiles.optional(),
   screen: ScreenQuery.optional().describe('How to give the screen afterwards'),
-}).check(requireRunnable);
+})
+  .check(requireRunnable)
+  .refine((request) => !needsModel(request), {
+    error: 'Steps in words run in a task, and not under a lease',
+    when: ({ issues }) => issues.length === 0,
+  });
 export type DriveRequest = z.infer<typeof DriveRequest>;
 
 export const DriveResult = z.object({

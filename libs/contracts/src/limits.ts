@@ -9,6 +9,11 @@ export const Limits = strict({
   observation_tries: z.int().min(1).max(10).describe('How often a reading may fail; 3 by default'),
   command_ms: z.int().min(100).max(600_000).describe('One ADB command; 10 s by default'),
   cleanup_ms: z.int().min(1000).max(600_000).describe('The teardown steps together; 30 s by default'),
+  pause_ms: z
+    .int()
+    .min(1000)
+    .max(3_600_000)
+    .describe('How long a paused task keeps its device; 15 minutes by default'),
 })
   .partial()
   .meta({ id: 'Limits' });
@@ -20,4 +25,5 @@ export const DEFAULT_LIMITS: Required<Limits> = {
   observation_tries: 3,
   command_ms: 10_000,
   cleanup_ms: 30_000,
+  pause_ms: 900_000,
 };

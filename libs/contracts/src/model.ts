@@ -182,6 +182,36 @@ export const ModelCall = z.object({
 });
 export type ModelCall = z.infer<typeof ModelCall>;
 
+/** A request and its answer as the trace keeps them. `keepImage` stores a JPEG, and gives where it is. */
+export async function recordOf(
+  { role, place, append_only: appendOnly, instructions, messages, shared }: ModelRequest,
+  { reply, fault, meter }: ModelAnswer,
+  keepImage: (base64: string) => Promise<string>,
+): Promise<Omit<ModelCall, 'number'>> {
+  const prompt = await Promise.all(
+    messages.slice(shared).map(async (message) => ({
+      role: message.role,
+      text: message.text,
+      calls: message.role === 'assistant' ? message.calls : undefined,
+      images:
+        message.role === 'user' && message.images
+          ? await Promise.all(message.images.map(keepImage))
+          : undefined,
+    })),
+  );
+  return {
+    role,
+    place,
+    at: new Date(Date.now() - meter.duration_ms).toISOString(),
+    append_only: appendOnly,
+    instructions: appendOnly ? undefined : instructions,
+    prompt,
+    reply: reply && { role: reply.role, text: reply.text, calls: reply.calls },
+    fault,
+    meter,
+  };
+}
+
 export const Usage = z.object({
   requests: z.int(),
   unmetered: z.int().describe('Requests whose usage is unknown, and is in none of the sums'),
@@ -215,4 +245,22 @@ export function usageOf(meters: Meter[]): Usage {
     cache_rate: input ? (sum(cacheable, 'cached_tokens') ?? 0) / input : null,
     cost: sum(meters, 'cost'),
   };
+}
+
+export function describeUsage({
+  requests,
+  unmetered,
+  input_tokens: input,
+  output_tokens: output,
+  cache_rate: rate,
+  cost,
+}: Usage): string {
+  const parts = [
+    `${requests} model ${requests === 1 ? 'call' : 'calls'}`,
+    input === null ? 'tokens unknown' : `${(input + (output ?? 0)).toLocaleString('en')} tokens`,
+    input !== null && unmetered > 0 && `${unmetered} not metered`,
+    rate !== null && `${Math.round(rate * 100)}% cached`,
+    cost !== null && `cost ${cost.toFixed(4)}`,
+  ];
+  return parts.filter(Boolean).join(', ');
 }

@@ -152,7 +152,7 @@ export function actionsOf(step: Step): ActionName[] {
 }
 
 export function isAssertion(name: ActionName): boolean {
-  return name.startsWith('expect');
+  return name.startsWith('expect') || name === 'do' || name === 'check';
 }
 
 /** Refuses deep nesting before any recursive check meets it. */

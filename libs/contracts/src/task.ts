@@ -1,24 +1,38 @@
 import { z } from 'zod';
+import { Autopilot } from './autopilot.ts';
 import { Case } from './case.ts';
 import { DeviceSelector, DriverName } from './device.ts';
 import { Limits } from './limits.ts';
+import { ModelCall, Usage } from './model.ts';
 import { Id, label, strict, Time, Variables } from './primitives.ts';
+import { Guidance } from './steering.ts';
 import { TraceStep, Verdict } from './trace.ts';
 
 const RequestId = label(200);
 
 export const TaskRequest = strict({
   request_id: RequestId.optional().describe('Sent again with the same content, it gives the same task'),
-  case: Case,
+  case: Case.optional(),
+  goal: label(10_000).optional().describe('In place of a case: what to achieve and check, in words'),
   device: DeviceSelector.optional().describe("Overrides the case's own selector, key by key"),
   build_id: Id.optional().describe('Installed first, unless the device has it already'),
   variables: Variables.optional(),
   limits: Limits.optional().describe("Overrides the case's own limits, key by key"),
   priority: z.int().min(-100).max(100).optional().describe('Higher goes first; 0 by default'),
-}).meta({ id: 'TaskRequest' });
+  autopilot: Autopilot.optional().describe("Overrides the case's own, key by key"),
+  interactive: z
+    .boolean()
+    .optional()
+    .describe('Someone is watching, so it pauses when the model stays away, and is not blocked'),
+})
+  .refine(({ case: source, goal }) => (source === undefined) !== (goal === undefined), {
+    error: 'Give a case or a goal, and not both',
+    when: ({ issues }) => issues.length === 0,
+  })
+  .meta({ id: 'TaskRequest' });
 export type TaskRequest = z.infer<typeof TaskRequest>;
 
-export const TaskStatus = z.enum(['queued', 'running', 'finished', 'cancelled']);
+export const TaskStatus = z.enum(['queued', 'running', 'pausing', 'paused', 'finished', 'cancelled']);
 export type TaskStatus = z.infer<typeof TaskStatus>;
 
 export const Attempt = z.object({
@@ -43,6 +57,10 @@ export const Task = z
     status: TaskStatus,
     verdict: Verdict.nullable().describe('Set once it has ended. A cancelled task is inconclusive'),
     reason: z.string().nullable(),
+    review: z
+      .object({ by: z.string(), at: Time, earlier_verdict: Verdict, earlier_reason: z.string().nullable() })
+      .nullable()
+      .describe("Set once a person's verdict has taken the place of the run's own, which is kept here"),
     step_count: z.int(),
     pool: z.string().nullable(),
     device_id: Id.nullable(),
@@ -57,9 +75,20 @@ export type Task = z.infer<typeof Task>;
 
 export const Trace = Task.extend({
   case: Case,
+  guidance: z.array(Guidance),
+  usage: Usage,
   attempts: z.array(Attempt.extend({ steps: z.array(TraceStep) })),
 }).meta({ id: 'Trace' });
 export type Trace = z.infer<typeof Trace>;
+
+export const CallPaging = strict({
+  after: z.coerce.number().int().min(0).max(2_147_483_647).optional().describe("The last page's next_after"),
+  limit: z.coerce.number().int().min(1).max(200).optional().describe('50 by default'),
+});
+export type CallPaging = z.infer<typeof CallPaging>;
+
+export const CallPage = z.object({ calls: z.array(ModelCall), next_after: z.int().nullable() });
+export type CallPage = z.infer<typeof CallPage>;
 
 export const TaskFilter = strict({
   request_id: RequestId.optional(),

@@ -14,6 +14,19 @@ export const MAX_SENTENCE = 4000;
 export const MAX_LOG = 16_000;
 const Sentence = text(MAX_SENTENCE);
 
+export const Citation = z.object({ step: text(200), quote: Sentence });
+export type Citation = z.infer<typeof Citation>;
+
+export const Judgement = z.object({
+  verdict: Verdict,
+  reason: Sentence,
+  citations: z
+    .array(Citation)
+    .max(20)
+    .describe('Each has been found in the evidence of the step that it names'),
+});
+export type Judgement = z.infer<typeof Judgement>;
+
 export const StepRecord = z.object({
   index: z.int().min(0).describe('From 0, in the order in which the steps ended'),
   place: text(200).describe("Its number in the case, from 1: 3.2 is the second step of the third's block"),
@@ -31,6 +44,8 @@ export const StepRecord = z.object({
     .enum(['before', 'after'])
     .optional()
     .describe('Whether the evidence is from before its last input'),
+  why: Sentence.optional().describe('For a step that the model chose: its reason'),
+  judgement: Judgement.optional().describe('For do and check'),
   completed_taps: z.int().optional().describe('With times: how many taps are known to have arrived'),
   output: text(MAX_TEXT_BYTES).optional().describe('What it read'),
   files: z.array(KeptFile).max(10).optional().describe("What it copied to or from the task's folder"),

@@ -88,6 +88,8 @@ export interface Device {
   screenshot(when: ImageTime, signal: AbortSignal): Promise<Screenshot>;
   /** What the window manager has in front: the activity's package, and whether its own window has the focus. */
   foreground(signal: AbortSignal): Promise<{ app: string; focused: boolean } | undefined>;
+  /** The packages that have a launcher icon. */
+  apps(signal: AbortSignal): Promise<string[]>;
   /** Whether a keyboard is open or on its way, by the input method's own account. */
   keyboardWanted(signal: AbortSignal): Promise<boolean>;
   /** Tells of every app's crashes and ANRs, or that it no longer can, until the function that it gives is called. */

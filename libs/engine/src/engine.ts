@@ -6,6 +6,9 @@ import {
   type ScreenView,
   type Values,
   stepsIn,
+  type Handover,
+  ACTION_NAMES,
+  type Step,
 } from '#contracts';
 import { ScreenText, viewOf } from '#screen';
 import { withCrashWatch } from './crash-watch.ts';
@@ -13,6 +16,7 @@ import { type Control, type Device, DeviceFault, type Screenshot } from './devic
 import { WITHHELD } from './evidence.ts';
 import { Journal, type StepResult, type Stop } from './journal.ts';
 import { Observer } from './observer.ts';
+import { type Pilot, type Steering, UNSTEERED } from './pilot.ts';
 import { obstacleOn } from './presence.ts';
 import { Reader } from './reader.ts';
 import { Redactor } from './redactor.ts';
@@ -26,6 +30,11 @@ export interface RunOptions {
   /** What the teardown runs under, where `control` carries the task's time limit and this does not. */
   cleanup?: Control;
   values: Values;
+  /** Needed for steps in words. */
+  pilot?: Pilot;
+  steering?: Steering;
+  /** Goes on from where an earlier attempt paused. */
+  handover?: Handover;
   /** Whether steps get images. They do by default. */
   screenshots?: boolean;
   /** Called for every step, run or not, in order, once its evidence is in. */
@@ -50,6 +59,8 @@ export class Engine {
       observer,
       folder,
       redactor: new Redactor(),
+      pilot: undefined,
+      steering: UNSTEERED,
       screenshots: true,
       start: 'keep',
       app: undefined,
@@ -65,33 +76,56 @@ export class Engine {
       if (earlier !== stage.redactor && earlier?.shows(screen)) stage.redactor.adopt(earlier);
       LAST_REDACTORS.set(device, stage.redactor);
       this.#text?.see(screen);
+      stage.pilot?.see(screen);
     };
   }
 
   async run(script: Runnable, options: RunOptions): Promise<Outcome> {
-    const { control, cleanup = control, values, screenshots = true, onStep } = options;
+    const {
+      control,
+      cleanup = control,
+      values,
+      screenshots = true,
+      onStep,
+      pilot,
+      steering = UNSTEERED,
+      handover,
+    } = options;
     const { steps, teardown = [], interruptions = [], app } = script;
     const stage = this.#stage;
     const limits = { ...DEFAULT_LIMITS, ...script.limits };
     const all = [...stepsIn(script)].map(({ step }) => step);
     Object.assign(stage, {
       screenshots,
-      start: script.start ?? 'restart',
+      pilot,
+      steering,
+      start: handover?.step || handover?.pilot ? 'keep' : (script.start ?? 'restart'),
       app: app ?? stage.app ?? all.find(({ launch }) => launch && !launch.includes('$'))?.launch,
       expectsToast: all.some((step) => step.expect_toast !== undefined),
     });
     if (app !== undefined) stage.watched.add(app);
     stage.redactor.hide(values.secrets);
+    pilot?.begin((text) => stage.redactor.text(text));
     stage.observer.reader.limits = limits;
     stage.observer.forget();
 
-    const journal = new Journal(steps, onStep);
+    const journal = new Journal(steps, onStep, handover?.journal);
+    const first = handover?.step ?? 0;
+    for (const [at, step] of steps.slice(0, first).entries())
+      journal.addUnrun(step, { place: String(at + 1), teardown: false, within: [] }, 'skipped', [
+        'It ran before the pause',
+      ]);
+    const remaining = steps
+      .slice(first)
+      .map((step, at) => (at === 0 && handover?.pilot ? fromItsWords(step) : step));
     const run = new ScriptRun(stage, journal);
-    const frame = { place: '', within: [], scope: Scope.of(values), interruptions };
+    const frame = { place: '', within: [], scope: Scope.of(values, handover?.variables), interruptions };
     const part = (under: Control, isTeardown: boolean): Promise<Stop | undefined> =>
       withCrashWatch(stage, under, (watching) => {
         const own: Frame = { ...frame, control: watching, teardown: isTeardown, last: !isTeardown };
-        return isTeardown ? run.list(teardown, own, steps.length + 1) : run.list(steps, own);
+        return isTeardown
+          ? run.list(teardown, own, steps.length + 1)
+          : run.list(remaining, { ...own, resumed: handover?.pilot }, first + 1);
       });
     const tidy = (): Promise<Stop | undefined> =>
       withTimeLimit(cleanup, limits.cleanup_ms, 'The teardown', (limited) => part(limited, true)).catch(
@@ -145,4 +179,15 @@ export class Engine {
       toasts: view.toasts.map(mask),
     };
   }
+}
+
+/** A step that paused within its `do` has done all that comes before that. */
+function fromItsWords(step: Step): Step {
+  const ahead = [
+    ...ACTION_NAMES.slice(ACTION_NAMES.indexOf(step.do === undefined ? 'check' : 'do')),
+    'name',
+    'optional',
+    'overwrite',
+  ];
+  return Object.fromEntries(Object.entries(step).filter(([key]) => ahead.includes(key)));
 }

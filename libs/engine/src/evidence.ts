@@ -1,5 +1,5 @@
 import type { StepRecord } from '#contracts';
-import { frontApp } from '#screen';
+import { frontApp, type Screen } from '#screen';
 import type { ImageTime, Screenshot } from './device.ts';
 import { outcomeOf } from './outcome.ts';
 import type { Stage } from './stage.ts';
@@ -8,6 +8,7 @@ const SCREENSHOT_MS = 10_000;
 export const WITHHELD = 'No screenshot was kept, because the screen may show a secret';
 
 export interface Evidence {
+  read: Screen;
   tree: string;
   screen: StepRecord['screen'];
   /** The image, or why there is none. It never rejects. */
@@ -20,7 +21,12 @@ export function takeEvidence(stage: Stage, when: ImageTime, typedSecret: boolean
   if (!screen) return undefined;
   const tree = stage.redactor.tree(screen.xml);
   const image = stage.screenshots ? imageOf(stage, when, typedSecret || tree !== screen.xml) : undefined;
-  return { tree, image, screen: { width: screen.width, height: screen.height, app: frontApp(screen) } };
+  return {
+    read: screen,
+    tree,
+    image,
+    screen: { width: screen.width, height: screen.height, app: frontApp(screen) },
+  };
 }
 
 async function imageOf({ device }: Stage, when: ImageTime, secret: boolean): Promise<Screenshot | string> {

@@ -5,4 +5,5 @@ export type { StepResult } from './journal.ts';
 export { Halt, outcomeOf, StepFailure } from './outcome.ts';
 export { pause } from './pause.ts';
 export { NO_FOLDER, type TaskFolder } from './stage.ts';
-export { withTimeLimit } from './time-limit.ts';
+export { type Untimed, withTimeLimit } from './time-limit.ts';
+export * from './pilot.ts';

@@ -6,6 +6,8 @@ import {
   type StepRecord,
   actionsOf,
   isAssertion,
+  type Handover,
+  type Receipt,
 } from '#contracts';
 import type { Evidence } from './evidence.ts';
 import { outcomeOf } from './outcome.ts';
@@ -32,15 +34,17 @@ export class Journal {
   readonly #onStep: (result: StepResult) => void;
   #reported = Promise.resolve();
   /** Set once an input's reply is lost. From then on, a failure may be the farm's. */
-  #inDoubt = false;
-  /** The first assertion that was let off. */
+  #inDoubt: boolean;
+  /** Why the first assertion that was let off is no pass. */
   #unseen: string | undefined;
   #retries = 0;
   /** Whether an assertion has held, or the case has none. */
   #asserted: boolean;
 
-  constructor(steps: Step[], onStep: (result: StepResult) => void) {
-    this.#asserted = !steps.some(asserts);
+  constructor(steps: Step[], onStep: (result: StepResult) => void, earlier?: Handover['journal']) {
+    this.#asserted = earlier?.asserted ?? !steps.some(asserts);
+    this.#inDoubt = earlier?.inDoubt ?? false;
+    this.#unseen = earlier?.unseen;
     this.#onStep = onStep;
   }
 
@@ -57,22 +61,25 @@ export class Journal {
     this.#inDoubt ||= end.lostReply === true;
     this.#asserted ||= end.asserted === true && !teardown;
     if (end.missed && asserts(step) && !end.asserted) this.letOff(record);
+    if (record.judgement?.verdict === 'inconclusive')
+      this.#unseen ??= `${nameOf(record)}: ${record.judgement.reason}`;
     this.#reported = this.#reported.then(async () => this.#onStep(await withEvidence(record, end.evidence)));
     return record;
   }
 
-  addUnrun(step: Step, where: Whereabouts): void {
-    const report = {
-      receipt: 'not_run',
-      started_at: new Date().toISOString(),
-      duration_ms: 0,
-      notes: [],
-    } satisfies StepEnd['report'];
-    this.add(step, where, { report });
+  /** For a step that this run does not run. */
+  addUnrun(step: Step, where: Whereabouts, receipt: Receipt = 'not_run', notes: string[] = []): void {
+    this.add(step, where, {
+      report: { receipt, started_at: new Date().toISOString(), duration_ms: 0, notes },
+    });
   }
 
   letOff(record: StepRecord): void {
-    this.#unseen ??= nameOf(record);
+    this.#unseen ??= `${nameOf(record)} is optional, and what it expects was not seen. For something that may not come, use wait_for`;
+  }
+
+  get state(): Handover['journal'] {
+    return { asserted: this.#asserted, inDoubt: this.#inDoubt, unseen: this.#unseen };
   }
 
   retried(): void {
@@ -95,7 +102,7 @@ export class Journal {
     const shown = record.on_screen?.slice(0, 20).map((label) => `"${clip(label, 60)}"`);
     const screen = shown ? ` On the screen (${record.screen?.app}): ${shown.join(', ') || 'no text'}.` : '';
     const taps = record.completed_taps === undefined ? '' : ` Taps completed: ${record.completed_taps}.`;
-    const reason = `${nameOf(record)}: ${clip(record.error ?? '', 1500)}.${taps}${screen}`;
+    const reason = `${nameOf(record)}: ${clip(record.error ?? '', 1500).replace(/[.。]$/, '')}.${taps}${screen}`;
     // A crash is the app's, whatever became of an input.
     if (outcome.verdict !== 'failed' || !this.#inDoubt || record.log !== undefined)
       return { ...outcome, reason: clip(reason) };
@@ -106,10 +113,7 @@ export class Journal {
   /** Nothing stopped the run. It is a pass only if what the case asserts was seen. */
   #concluded(): Outcome {
     const inconclusive = (reason: string): Outcome => ({ verdict: 'inconclusive', reason, transient: false });
-    if (this.#unseen !== undefined)
-      return inconclusive(
-        `${this.#unseen} is optional, and what it expects was not seen. For something that may not come, use wait_for`,
-      );
+    if (this.#unseen !== undefined) return inconclusive(this.#unseen);
     const done = this.records.filter(({ receipt }) => receipt === 'done' || receipt === 'unknown');
     if (done.every(({ teardown }) => teardown)) return inconclusive('Every step was skipped');
     if (!this.#asserted)
@@ -119,10 +123,16 @@ export class Journal {
     const remarks = [
       `${done.length} ${done.length === 1 ? 'step' : 'steps'} done`,
       count('skipped') > 0 && `${count('skipped')} skipped`,
-      count('failed') > 0 && `${count('failed')} failed in blocks that allow it`,
+      count('failed') > 0 && `${count('failed')} failed on the way`,
       this.#retries > 0 && `${this.#retries} ${this.#retries === 1 ? 'retry' : 'retries'}`,
     ];
-    return { verdict: 'passed', reason: remarks.filter(Boolean).join(', '), transient: false };
+    const tally = remarks.filter(Boolean).join(', ');
+    const judged = done.findLast(({ judgement }) => judgement)?.judgement;
+    return {
+      verdict: 'passed',
+      reason: judged ? `${clip(judged.reason, 3000)} (${tally})` : tally,
+      transient: false,
+    };
   }
 }
 

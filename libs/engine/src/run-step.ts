@@ -59,7 +59,7 @@ export function runStep(run: StepRun): Promise<StepEnd> {
       await perform(run, name, run.step);
       run.asserted ||= name === names.findLast(isAssertion);
     }
-    if (last && !fleeting && run.sent > 0 && !run.stage.asleep && observer.lastInput?.before)
+    if (last && !fleeting && run.sent > 0 && !run.pinned && !run.stage.asleep && observer.lastInput?.before)
       await run.settle();
     return undefined;
   });
@@ -97,7 +97,7 @@ export async function recorded(
   try {
     skip = await work(() => (aimedAt = takeEvidence(stage, 'now', run.typedSecret)));
     // Until a step has needed the screen, it is the last holder's, and no evidence of ours.
-    if (!aimedAt && !stage.asleep && observer.lastSeen) await observer.current(signal);
+    if (!aimedAt && !run.pinned && !stage.asleep && observer.lastSeen) await observer.current(signal);
     signal.throwIfAborted();
   } catch (thrown) {
     error = signal.aborted ? signal.reason : thrown;
@@ -115,7 +115,7 @@ export async function recorded(
   const failed = error !== undefined && outcomeOf(error).verdict === 'failed';
 
   const tell = (text: string, max?: number): string => clip(redactor.text(text), max);
-  const { output } = run.found;
+  const { output, judgement } = run.found;
   const report: StepReport = {
     ...run.found,
     receipt: receiptOf(run, stops, missed || skip !== undefined),
@@ -123,6 +123,11 @@ export async function recorded(
     duration_ms: durationMs,
     notes: [...(skip === undefined ? [] : [skip]), ...run.notes].slice(0, 40).map((note) => tell(note)),
     output: output === undefined ? undefined : tell(output, MAX_TEXT_BYTES),
+    judgement: judgement && {
+      ...judgement,
+      reason: tell(judgement.reason),
+      citations: judgement.citations.map(({ step, quote }) => ({ step, quote: tell(quote) })),
+    },
     screen: evidence?.screen,
     shows: evidence && (aimedAt && !stops ? 'before' : 'after'),
     error: error === undefined ? undefined : tell(outcomeOf(error).reason),
@@ -151,6 +156,7 @@ async function evidenceFor(
 ): Promise<Evidence | undefined> {
   const { stage, setting, typedSecret } = run;
   const stops = error !== undefined;
+  if (run.pinned && !(error instanceof AppCrash)) return vetted(stage, run.pinned, run.signal);
   // A read from before a device fault is not what the screen showed when the step gave up.
   if (stops && outcomeOf(error).verdict !== 'failed') return undefined;
   const signal = error instanceof AppCrash ? AbortSignal.timeout(LAST_LOOK_MS) : run.signal;

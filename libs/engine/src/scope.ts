@@ -17,9 +17,13 @@ export class Scope {
   }
 
   /** A task's own variables may name secrets, and variables that are plain. */
-  static of(values: Values): Scope {
+  static of(values: Values, kept: Variables = {}): Scope {
     const given = new Scope(values);
-    return new Scope({ ...values, variables: given.fill(values.variables) });
+    return new Scope({ ...values, variables: { ...given.fill(values.variables), ...kept } });
+  }
+
+  get variables(): Variables {
+    return Object.fromEntries(this.#own);
   }
 
   with(parameters: Variables = {}): Scope {
@@ -52,7 +56,9 @@ export class Scope {
    * such as one whose path climbs out of the task's folder.
    */
   fillStep(step: Step, later: string[]): Step {
-    const now = Object.fromEntries(Object.entries(step).filter(([key]) => !later.includes(key)));
+    const now = Object.fromEntries(
+      Object.entries(step).filter(([key]) => key !== 'name' && !later.includes(key)),
+    );
     const filled = { ...step, ...this.fill(now) };
     if (JSON.stringify(filled) === JSON.stringify(step)) return filled;
     // A pattern that a value has broken is matched as plain text.

@@ -1,6 +1,6 @@
-import { describeValue, type Interruption, type Step } from '#contracts';
+import { clip, describeValue, type Interruption, type Step, type StepRecord } from '#contracts';
 import type { Screen } from '#screen';
-import type { Control } from './device.ts';
+import { type Control, isFault } from './device.ts';
 import { isVisible, reasonToSkip } from './guards.ts';
 import { asserts, type Journal, type Stop, type Whereabouts } from './journal.ts';
 import { Halt, outcomeOf, StepFailure } from './outcome.ts';
@@ -21,6 +21,8 @@ export interface Frame extends Whereabouts {
   interruptions: Interruption[];
   /** Its last step is the case's last. */
   last: boolean;
+  /** For the one step that goes on from a pause within it. */
+  resumed?: unknown;
 }
 
 /** Runs steps, blocks and interruptions, and gives every step a record, run or not. */
@@ -38,7 +40,17 @@ export class ScriptRun {
     let stop: Stop | undefined;
     for (const [at, step] of steps.entries()) {
       const place = `${frame.place}${frame.place && '.'}${first + at}`;
-      const own = { ...frame, place, last: frame.last && at === steps.length - 1 };
+      const own = {
+        ...frame,
+        place,
+        last: frame.last && at === steps.length - 1,
+        resumed: at === 0 ? frame.resumed : undefined,
+      };
+      if (!stop && !frame.teardown && this.#stage.steering.pauseWanted)
+        stop = await this.#pause(own).then(
+          () => undefined,
+          (error: unknown) => ({ error }),
+        );
       if (frame.control.signal.aborted) stop ??= { error: frame.control.signal.reason };
       if (this.#journal.records.length >= MAX_RECORDS)
         stop ??= { error: new Halt('blocked', 'A run can have at most 10,000 steps, counting every round') };
@@ -49,19 +61,48 @@ export class ScriptRun {
   }
 
   async #step(step: Step, frame: Frame): Promise<Stop | undefined> {
+    const { error, record } = await this.#record(step, frame);
+    return error === undefined ? undefined : { error, record };
+  }
+
+  async #record(step: Step, frame: Frame, why?: string): Promise<{ error: unknown; record: StepRecord }> {
     const end = await runStep(this.#begin(step, frame));
-    const record = this.#journal.add(step, frame, end);
-    return end.error === undefined ? undefined : { error: end.error, record };
+    const record = this.#journal.add(step, frame, { ...end, report: { ...end.report, why } });
+    this.#stage.pilot?.stepped(record, end.evidence?.read);
+    return { error: end.error, record };
   }
 
   #begin(step: Step, frame: Frame): StepRun {
-    let count = 0;
-    const interrupt = (screen: Screen): Promise<boolean> => this.#interrupt(screen, frame, () => ++count);
-    return new StepRun(
-      this.#stage,
-      { ...frame, interrupt: frame.interruptions.length > 0 ? interrupt : undefined },
-      step,
-    );
+    let [interrupted, chosen] = [0, 0];
+    const interrupt = (screen: Screen): Promise<boolean> =>
+      this.#interrupt(screen, frame, () => ++interrupted);
+    const runChosen = async (exact: Step, why: string): Promise<StepRecord> => {
+      const inner = { ...frame, place: `${frame.place}.${++chosen}`, last: false };
+      const { error, record } = await this.#record(exact, inner, clip(this.#stage.redactor.text(why)));
+      // The model can try something else after a miss or a refusal, and after nothing else.
+      if (error === undefined || error instanceof StepFailure || isFault(error, 'refused')) return record;
+      throw error as Error;
+    };
+    const setting = {
+      ...frame,
+      interrupt: frame.interruptions.length > 0 ? interrupt : undefined,
+      runChosen,
+      pause: (state: unknown, why?: string) => this.#pause(frame, state, why),
+    };
+    return new StepRun(this.#stage, setting, step);
+  }
+
+  /** A later attempt can go on from between two of the case's own steps, or from within a `do` among them. */
+  async #pause({ place, teardown, scope, control }: Frame, pilot?: unknown, why?: string): Promise<void> {
+    const { steering, observer } = this.#stage;
+    const handover =
+      place.includes('.') || teardown
+        ? undefined
+        : { step: Number(place) - 1, variables: scope.variables, journal: this.#journal.state, pilot };
+    await steering.pause(handover, control, why);
+    // Someone may have had the phone in their hands.
+    observer.trustLastInput();
+    observer.forget();
   }
 
   /** Asks one of a block's conditions. It gets a record only if it ends the block, by its answer or by a fault. */

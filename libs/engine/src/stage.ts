@@ -1,6 +1,7 @@
 import type { KeptFile, Start } from '#contracts';
 import type { Device } from './device.ts';
 import type { Observer } from './observer.ts';
+import type { Pilot, Steering } from './pilot.ts';
 import type { Redactor } from './redactor.ts';
 
 /** The files that a task brought and has made. Names are checked before they come here. */
@@ -20,6 +21,8 @@ export interface Stage {
   observer: Observer;
   redactor: Redactor;
   folder: TaskFolder;
+  pilot: Pilot | undefined;
+  steering: Steering;
   screenshots: boolean;
   /** What the next launch does. */
   start: Start;

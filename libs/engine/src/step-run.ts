@@ -2,8 +2,10 @@ import { describeDuration, describeValue, type Step, type StepRecord } from '#co
 import { sameLayout, type Screen, type Sighting } from '#screen';
 import { type Control, DeviceFault, type Input, isFault, type Sense } from './device.ts';
 import { showsEffect } from './effect.ts';
+import type { Evidence } from './evidence.ts';
 import type { Wait, Waited, WaitOptions } from './observer.ts';
 import { StepFailure, timedOut } from './outcome.ts';
+import type { Cockpit } from './pilot.ts';
 import { presence } from './presence.ts';
 import type { Scope } from './scope.ts';
 import type { Stage } from './stage.ts';
@@ -14,14 +16,22 @@ export const REST_MS = 3000;
 
 /** Where in a script a step runs. */
 export interface Setting {
+  place: string;
   control: Control;
   scope: Scope;
   interrupt: WaitOptions['interrupt'];
   /** It shows the screen that the case ends on. */
   last: boolean;
+  /** What a pilot needs of the script around its step. See Cockpit. */
+  resumed?: unknown;
+  runChosen: Cockpit['run'];
+  pause: Cockpit['pause'];
 }
 
-export type Findings = Pick<StepRecord, 'target' | 'touch' | 'completed_taps' | 'output' | 'files'>;
+export type Findings = Pick<
+  StepRecord,
+  'target' | 'touch' | 'completed_taps' | 'output' | 'files' | 'judgement'
+>;
 
 /** One step as it runs: what an action may do, and what it has to tell. */
 export class StepRun {
@@ -35,6 +45,8 @@ export class StepRun {
   sent = 0;
   lostReply = false;
   typedSecret = false;
+  /** The screen that a judgement rests on, which may have gone by the time that it is given. */
+  pinned: Evidence | undefined;
   /** It has assertions, and all have been seen to hold. */
   asserted = false;
   /** Called when an action has found its place, just before the input that ends it. */

@@ -12,23 +12,30 @@ export function narrowed(control: Control, also: AbortSignal): Control {
   return { signal, permit };
 }
 
+/** Runs something for which the clock stands still. */
+export type Untimed = (work: () => Promise<void>) => Promise<void>;
+
 /** Runs the work under a control that also ends after `ms`. `what` completes "… may take at most 60 s". */
 export async function withTimeLimit<Result>(
   control: Control,
   ms: number,
   what: string,
-  work: (limited: Control) => Promise<Result>,
+  work: (limited: Control, untimed: Untimed) => Promise<Result>,
 ): Promise<Result> {
   const limit = new AbortController();
-  const timer = setTimeout(
-    () => limit.abort(new Halt('blocked', `${what} may take at most ${describeDuration(ms)}`)),
-    ms,
-  );
+  const end = (): void =>
+    limit.abort(new Halt('blocked', `${what} may take at most ${describeDuration(ms)}`));
+  let [timer, due] = [setTimeout(end, ms), performance.now() + ms];
+  const untimed: Untimed = async (aside) => {
+    const left = due - performance.now();
+    clearTimeout(timer);
+    await aside().finally(() => ([timer, due] = [setTimeout(end, left), performance.now() + left]));
+  };
   const limited = narrowed(control, limit.signal);
   const { signal } = limited;
   try {
     limited.permit();
-    return await work(limited);
+    return await work(limited, untimed);
   } catch (error) {
     // Whatever broke once control had ended, the end is the cause.
     throw signal.aborted ? signal.reason : error;

@@ -14,7 +14,7 @@ CREATE TYPE "Connection" AS ENUM ('online', 'booting', 'offline', 'unauthorized'
 CREATE TYPE "Driver" AS ENUM ('server', 'shell');
 
 -- CreateEnum
-CREATE TYPE "TaskStatus" AS ENUM ('queued', 'running', 'finished', 'cancelled');
+CREATE TYPE "TaskStatus" AS ENUM ('queued', 'running', 'pausing', 'paused', 'finished', 'cancelled');
 
 -- CreateEnum
 CREATE TYPE "Verdict" AS ENUM ('passed', 'failed', 'inconclusive', 'blocked');
@@ -153,6 +153,11 @@ CREATE TABLE "Task" (
     "reason" TEXT,
     "cancelledBy" TEXT,
     "lastDeviceId" UUID,
+    "interactive" BOOLEAN NOT NULL DEFAULT false,
+    "pausedAt" TIMESTAMPTZ(3),
+    "handover" BYTEA,
+    "releasedFence" INTEGER,
+    "review" JSONB,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "finishedAt" TIMESTAMPTZ(3),
 
@@ -167,6 +172,7 @@ CREATE TABLE "Attempt" (
     "deviceId" UUID NOT NULL,
     "driver" "Driver" NOT NULL,
     "claimedBy" TEXT,
+    "paused" BOOLEAN NOT NULL DEFAULT false,
     "verdict" "Verdict",
     "reason" TEXT,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
@@ -186,6 +192,28 @@ CREATE TABLE "StepRecord" (
     "screenshot" TEXT,
 
     CONSTRAINT "StepRecord_pkey" PRIMARY KEY ("attemptId","index")
+);
+
+-- CreateTable
+CREATE TABLE "Guidance" (
+    "id" UUID NOT NULL,
+    "taskId" UUID NOT NULL,
+    "text" TEXT NOT NULL,
+    "by" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "takenAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Guidance_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ModelCall" (
+    "number" SERIAL NOT NULL,
+    "taskId" UUID NOT NULL,
+    "meter" JSONB NOT NULL,
+    "detail" TEXT NOT NULL,
+
+    CONSTRAINT "ModelCall_pkey" PRIMARY KEY ("number")
 );
 
 -- CreateIndex
@@ -230,6 +258,12 @@ CREATE INDEX "Attempt_deviceId_idx" ON "Attempt"("deviceId");
 -- CreateIndex
 CREATE UNIQUE INDEX "Attempt_taskId_number_key" ON "Attempt"("taskId", "number");
 
+-- CreateIndex
+CREATE INDEX "Guidance_taskId_idx" ON "Guidance"("taskId");
+
+-- CreateIndex
+CREATE INDEX "ModelCall_taskId_number_idx" ON "ModelCall"("taskId", "number");
+
 -- AddForeignKey
 ALTER TABLE "Token" ADD CONSTRAINT "Token_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE SET NULL ON UPDATE CASCADE;
 
@@ -271,3 +305,9 @@ ALTER TABLE "Attempt" ADD CONSTRAINT "Attempt_deviceId_fkey" FOREIGN KEY ("devic
 
 -- AddForeignKey
 ALTER TABLE "StepRecord" ADD CONSTRAINT "StepRecord_attemptId_fkey" FOREIGN KEY ("attemptId") REFERENCES "Attempt"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Guidance" ADD CONSTRAINT "Guidance_taskId_fkey" FOREIGN KEY ("taskId") REFERENCES "Task"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ModelCall" ADD CONSTRAINT "ModelCall_taskId_fkey" FOREIGN KEY ("taskId") REFERENCES "Task"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { APP_GUARD } from '@nestjs/core';
+import { SecretsModule } from '../secrets/secrets.module.ts';
 import { AccessGuard } from './access.guard.ts';
 import { AccessService } from './access.service.ts';
 import { SignInController } from './sign-in.controller.ts';
@@ -8,6 +9,7 @@ import { TokensController } from './tokens.controller.ts';
 import { TokensService } from './tokens.service.ts';
 
 @Module({
+  imports: [SecretsModule],
   controllers: [SignInController, TokensController],
   providers: [AccessService, SignInService, TokensService, { provide: APP_GUARD, useClass: AccessGuard }],
   exports: [AccessService, TokensService],

@@ -1,11 +1,12 @@
 import type { IncomingMessage } from 'node:http';
 import { fastifyCookie } from '@fastify/cookie';
 import { Injectable } from '@nestjs/common';
-import { DEFAULT_PROJECT, PROJECT_HEADER, Role, Slug } from '#contracts';
+import { DEFAULT_PROJECT, PROJECT_HEADER, Role, Slug, Id } from '#contracts';
 import { Database } from '../database/database.ts';
 import type { Prisma } from '../database/generated/client.ts';
 import { ApiError, notFound } from '../http/api-error.ts';
-import type { Access, HostCaller, Member } from './caller.ts';
+import { FarmKey } from '../secrets/farm-key.ts';
+import type { Access, AttemptCaller, Caller, HostCaller, Member } from './caller.ts';
 import { hashToken } from './token-text.ts';
 
 const WITH_OWNERS = { project: true, host: true, parent: true } as const;
@@ -23,11 +24,15 @@ export function cookieOf(request: IncomingMessage): string | undefined {
 /** The one access check, for REST, event streams and the device agents' WebSocket. */
 @Injectable()
 export class AccessService {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly key: FarmKey,
+  ) {}
 
   check(request: IncomingMessage, access: 'host'): Promise<HostCaller>;
-  check(request: IncomingMessage, access: Exclude<Access, 'anyone'>): Promise<Member | HostCaller>;
-  async check(request: IncomingMessage, access: Exclude<Access, 'anyone'>): Promise<Member | HostCaller> {
+  check(request: IncomingMessage, access: Exclude<Access, 'anyone'>): Promise<Caller>;
+  async check(request: IncomingMessage, access: Exclude<Access, 'anyone'>): Promise<Caller> {
+    if (access === 'attempt') return this.#attempt(request);
     const token = await this.#authenticate(request);
     if (access === 'host' && token.host) return { hostId: token.host.id, name: token.host.name };
     if (access === 'host' || token.role === 'host') throw forbidden(access, token.role);
@@ -50,8 +55,23 @@ export class AccessService {
     return token && good ? token : undefined;
   }
 
+  /** An attempt's token is derived, not stored, and is good for as long as the attempt runs. */
+  async #attempt(request: IncomingMessage): Promise<AttemptCaller> {
+    const given = bearerOf(request) ?? '';
+    const id = Id.safeParse(given.split('.')[0]).data;
+    const genuine = id !== undefined && hashToken(given) === hashToken(this.key.attemptToken(id));
+    const attempt =
+      genuine &&
+      (await this.db.attempt.findUnique({
+        where: { id, finishedAt: null },
+        select: { id: true, task: { select: { id: true, projectId: true } } },
+      }));
+    if (!attempt) throw new ApiError(401, 'unauthenticated', 'This needs the token of a running attempt');
+    return { attemptId: attempt.id, taskId: attempt.task.id, projectId: attempt.task.projectId };
+  }
+
   async #authenticate(request: IncomingMessage): Promise<StoredToken> {
-    const bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+    const bearer = bearerOf(request);
     const text = bearer ?? cookieOf(request);
     if (text === undefined)
       throw new ApiError(401, 'unauthenticated', 'Send a token as "Authorization: Bearer TOKEN", or sign in');
@@ -73,6 +93,10 @@ export class AccessService {
     if (!project) throw notFound(`project "${name.slice(0, 64)}"`);
     return project;
   }
+}
+
+function bearerOf(request: IncomingMessage): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
 }
 
 /** SameSite alone would let in a page from another port of the same machine. */

@@ -1,8 +1,8 @@
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import type { Role } from '#contracts';
 
-/** The least that a route asks of its caller. A role includes those below it; a host is apart. */
-export type Access = 'anyone' | Role | 'farm admin' | 'host';
+/** The least that a route asks of its caller. A role includes those below it; a host and an attempt are apart. */
+export type Access = 'anyone' | Role | 'farm admin' | 'host' | 'attempt';
 
 /** A person or a program, acting in one project. */
 export interface Member {
@@ -19,8 +19,17 @@ export interface HostCaller {
   name: string;
 }
 
+/** A running attempt, which may use the model and nothing else. */
+export interface AttemptCaller {
+  attemptId: string;
+  taskId: string;
+  projectId: string;
+}
+
+export type Caller = Member | HostCaller | AttemptCaller;
+
 export interface Called {
-  caller?: Member | HostCaller;
+  caller?: Caller;
 }
 
 /** The caller that the route's access let in. */

@@ -8,6 +8,8 @@ import {
   type Outcome,
   referencesIn,
   type Variables,
+  type Handover,
+  needsModel,
 } from '#contracts';
 import { BuildsService, toBuild } from '../builds/builds.service.ts';
 import { Database, type Transaction, transition } from '../database/database.ts';
@@ -16,7 +18,10 @@ import { Dispatcher } from '../dispatch/dispatcher.ts';
 import { Announcer } from '../events/announcer.ts';
 import { ApiError, notFound } from '../http/api-error.ts';
 import { freshTerm, toGrant } from '../leases/grant.ts';
+import { ModelsService } from '../models/models.service.ts';
+import { FarmKey } from '../secrets/farm-key.ts';
 import { SecretsService } from '../secrets/secrets.service.ts';
+import { handoverPlace } from '../steering/handover.ts';
 import { endAttempt } from './end-attempt.ts';
 
 /** A device agent keeps an attempt's limits itself. One that has not by this much later loses the lease. */
@@ -38,6 +43,8 @@ export class AttemptsService {
     private readonly db: Database,
     private readonly builds: BuildsService,
     private readonly secrets: SecretsService,
+    private readonly key: FarmKey,
+    private readonly models: ModelsService,
     private readonly dispatcher: Dispatcher,
     private readonly announcer: Announcer,
   ) {}
@@ -59,6 +66,7 @@ export class AttemptsService {
       return { ...attempt, lease: await tx.lease.update({ where: { attemptId: id }, data }) };
     });
     const runnable = task.case as Case;
+    const model = needsModel(runnable) ? (await this.models.view()).settings : null;
     return {
       lease: toGrant(lease, { stableId: device.stableId, driver }),
       case: runnable,
@@ -68,6 +76,14 @@ export class AttemptsService {
         referencesIn(runnable, task.variables as Variables),
       ),
       build: task.build && toBuild(task.build),
+      interactive: task.interactive,
+      handover:
+        task.handover && (JSON.parse(this.key.open(task.handover, handoverPlace(task.id))) as Handover),
+      relay: model && {
+        token: this.key.attemptToken(id),
+        images: model.images,
+        context_window: model.context_window,
+      },
     };
   }
 

@@ -1,6 +1,6 @@
 import { clip, type Outcome } from '#contracts';
 import type { Transaction } from '../database/database.ts';
-import type { Attempt, Prisma, Task } from '../database/generated/client.ts';
+import type { Attempt, Device, Prisma, Task } from '../database/generated/client.ts';
 
 const MAX_ATTEMPTS = 3;
 
@@ -10,6 +10,7 @@ export function cancelledBy(name: string): Prisma.TaskUpdateManyMutationInput {
     verdict: 'inconclusive',
     reason: `Cancelled by ${name}`,
     cancelledBy: name,
+    handover: null,
     finishedAt: new Date(),
   };
 }
@@ -27,37 +28,53 @@ export async function endAttempt(
 ): Promise<string | undefined> {
   const attempt = await tx.attempt.findUnique({
     where: { id, finishedAt: null },
-    include: { task: { select: { repeatable: true, cancelledBy: true } } },
+    include: {
+      device: true,
+      task: { select: { repeatable: true, cancelledBy: true, status: true, handover: true } },
+    },
   });
   if (!attempt) return undefined;
   const { verdict, reason } = outcome;
   await tx.attempt.updateMany({ where: { id }, data: { verdict, reason, finishedAt: new Date() } });
   await tx.lease.deleteMany({ where: { attemptId: id } });
   if (idle) await tx.device.updateMany({ where: { id: attempt.deviceId }, data: { busy: false } });
+  const blocked = await tx.attempt.count({ where: { taskId: attempt.taskId, verdict: 'blocked' } });
   await tx.task.updateMany({
     where: { id: attempt.taskId },
-    data: whatFollows(attempt, attempt.task, outcome),
+    data: whatFollows(attempt, attempt.task, outcome, blocked),
   });
   return attempt.taskId;
 }
 
 function whatFollows(
-  attempt: Attempt,
-  task: Pick<Task, 'repeatable' | 'cancelledBy'>,
+  attempt: Attempt & { device: Device },
+  task: Pick<Task, 'repeatable' | 'cancelledBy' | 'status' | 'handover'>,
   { verdict, reason, transient }: Outcome,
-): Prisma.TaskUpdateManyMutationInput {
+  blocked: number,
+): Prisma.TaskUncheckedUpdateManyInput {
   // A verdict on the app that was reached before the cancel arrived still stands.
   if (task.cancelledBy !== null && verdict !== 'passed' && verdict !== 'failed')
     return cancelledBy(task.cancelledBy);
-  const finished = { status: 'finished', verdict, finishedAt: new Date() } as const;
+  // Released, or lost by its host: either way it can go on from its handover, on this very device.
+  if (transient && task.status === 'paused' && task.handover)
+    return { reason, deviceId: attempt.deviceId, pool: null, releasedFence: attempt.device.fence };
+
+  const finished = { status: 'finished', verdict, finishedAt: new Date(), handover: null } as const;
   if (verdict !== 'blocked' || !transient) return { ...finished, reason };
-  if (attempt.begunAt && !task.repeatable) {
+  if (attempt.begunAt && !task.repeatable)
     return {
       ...finished,
       reason: clip(`It had begun and is not repeatable, so it was not tried again. ${reason}`),
     };
-  }
-  if (attempt.number >= MAX_ATTEMPTS)
+  if (blocked >= MAX_ATTEMPTS)
     return { ...finished, reason: clip(`Blocked in all ${MAX_ATTEMPTS} attempts. ${reason}`) };
-  return { status: 'queued', reason: clip(`Waiting for another attempt. ${reason}`) };
+  const waiting =
+    task.status === 'running'
+      ? ({ status: 'queued' } as const)
+      : ({ status: 'paused', pausedAt: new Date() } as const);
+  return {
+    ...waiting,
+    ...(attempt.begunAt && { handover: null }),
+    reason: clip(`Waiting for another attempt. ${reason}`),
+  };
 }

@@ -10,6 +10,8 @@ interface Topics {
   host: ApiMessage;
   /** By command: for the replica whose caller is waiting. */
   result: CommandResult;
+  /** For every replica: the time until which the model has asked to be left alone. */
+  backoff: number;
 }
 
 const CHANNEL = 'tapfarm:bus';
@@ -39,7 +41,7 @@ export class Bus {
   publish<Topic extends keyof Topics>(topic: Topic, key: string, message: Topics[Topic]): void {
     const name = `${topic}:${key}`;
     const heard = this.#local.emit(name, message);
-    if (heard && topic !== 'events') return;
+    if (heard && topic !== 'events' && topic !== 'backoff') return;
     this.#redis?.publish(CHANNEL, JSON.stringify([this.#origin, name, message])).catch(() => undefined);
   }
 

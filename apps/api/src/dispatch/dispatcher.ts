@@ -3,9 +3,13 @@ import { Database, type Transaction, transition } from '../database/database.ts'
 import { DEVICES, FITS, isIdle } from '../devices/fit.ts';
 import { Announcer } from '../events/announcer.ts';
 import { grantLease, takeDevice } from '../leases/grant.ts';
+import { DEVICE_USED } from '../steering/handover.ts';
 import { HostQueues } from './host-queues.ts';
 
 interface Pair {
+  hostId: string;
+  /** A paused task let this device go, and someone else has had it since. */
+  used: boolean | null;
   taskId: string;
   deviceId: string;
 }
@@ -37,7 +41,7 @@ export class Dispatcher {
         const assigned = await transition(this.db, assignOne);
         if (!assigned) continue;
         this.#again = true;
-        this.queues.wake(assigned.hostId, assigned.attemptId);
+        if (assigned.attemptId !== undefined) this.queues.wake(assigned.hostId, assigned.attemptId);
         this.announcer.taskAndDevice(assigned.taskId);
       } while (this.#again && !this.#stopped);
     } catch (error) {
@@ -54,12 +58,12 @@ export class Dispatcher {
 
 async function assignOne(
   tx: Transaction,
-): Promise<{ taskId: string; attemptId: string; hostId: string } | undefined> {
+): Promise<{ taskId: string; attemptId?: string; hostId: string } | undefined> {
   // Of the devices that want the same task, one that has not just failed it goes first, then the longest idle.
   const [pair] = await tx.$queryRaw<Pair[]>`
-    SELECT best.id AS "taskId", d.id AS "deviceId"
+    SELECT best.id AS "taskId", d.id AS "deviceId", d."hostId", best."releasedFence" <> d.fence AS used
     FROM ${DEVICES}, LATERAL (
-      SELECT t.id, t.priority, t.number, t."lastDeviceId" FROM "Task" t
+      SELECT t.id, t.priority, t.number, t."lastDeviceId", t."releasedFence" FROM "Task" t
       WHERE t.status = 'queued' AND ${FITS} ORDER BY t.priority DESC, t.number LIMIT 1
     ) best
     WHERE ${isIdle()}
@@ -67,11 +71,18 @@ async function assignOne(
     LIMIT 1`;
   if (!pair) return undefined;
 
-  const { taskId, deviceId } = pair;
+  const { taskId, deviceId, hostId, used } = pair;
+  if (used) {
+    await tx.task.updateMany({
+      where: { id: taskId },
+      data: { status: 'paused', pausedAt: new Date(), reason: DEVICE_USED },
+    });
+    return { taskId, hostId };
+  }
   const device = await takeDevice(tx, deviceId);
   const task = await tx.task.update({
     where: { id: taskId },
-    data: { status: 'running', reason: null, lastDeviceId: deviceId },
+    data: { status: 'running', reason: null, lastDeviceId: deviceId, releasedFence: null },
     select: { number: true, name: true, projectId: true },
   });
   const number = (await tx.attempt.count({ where: { taskId } })) + 1;
@@ -83,5 +94,5 @@ async function assignOne(
     projectId: task.projectId,
     holder: `Task ${task.number}: ${task.name}`,
   });
-  return { taskId, attemptId: attempt.id, hostId: device.hostId };
+  return { taskId, attemptId: attempt.id, hostId };
 }

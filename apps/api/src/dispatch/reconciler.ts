@@ -63,6 +63,7 @@ export class Reconciler {
       const reason = 'Its host stopped answering, and the lease ran out';
       await this.attempts.abandon({ expiresAt: { lt: new Date(now) } }, reason);
       await this.#blockHopeless(now);
+      await this.#blockForgotten(now);
     }
     this.dispatcher.wake();
   }
@@ -73,6 +74,26 @@ export class Reconciler {
       select: { attemptId: true, device: { select: { hostId: true } } },
     });
     for (const { attemptId, device } of unclaimed) if (attemptId) this.queues.wake(device.hostId, attemptId);
+  }
+
+  /** A paused task that holds a device is ended by its device agent, much sooner. */
+  async #blockForgotten(now: number): Promise<void> {
+    const where = {
+      status: 'paused',
+      pausedAt: { lt: new Date(now - WAIT_LIMIT_MS) },
+      attempts: { none: { finishedAt: null } },
+    } as const;
+    const data = {
+      status: 'finished',
+      verdict: 'blocked',
+      reason: 'It stayed paused for a day',
+      handover: null,
+      finishedAt: new Date(),
+    } as const;
+    const ended = await transition(this.db, (tx) =>
+      tx.task.updateManyAndReturn({ where, data, select: { id: true } }),
+    );
+    for (const { id } of ended) this.announcer.task(id);
   }
 
   /** Every task ends, even one whose devices never come back. A slice a round keeps the database free. */

@@ -65,6 +65,18 @@ export class HostsService {
       data: { expiresAt: freshTerm() },
       select: { id: true, attempt: { select: { task: { select: { cancelledBy: true } } } } },
     });
+    const orders = [
+      { task: { status: 'pausing' } },
+      { paused: true, task: { status: 'running' } },
+      { task: { guidance: { some: { takenAt: null } } } },
+    ] as const;
+    const steered =
+      renewed.length === 0
+        ? []
+        : await this.db.lease.findMany({
+            where: { ...ours, attempt: { OR: [...orders] } },
+            select: { id: true },
+          });
     const changed = await this.inventory.record(hostId, report.devices);
     await this.db.host.updateMany({ where: { id: hostId }, data: { seenAt: new Date() } });
     if (changed || !isConnected(host)) {
@@ -81,6 +93,7 @@ export class HostsService {
       seq: report.seq,
       leases: renewed.map(({ id }) => id),
       cancelled: renewed.filter(({ attempt }) => attempt?.task.cancelledBy).map(({ id }) => id),
+      steered: steered.map(({ id }) => id),
       enrolled: enrolled.map(({ stableId, driver }) => ({ stable_id: stableId, driver: driver ?? 'shell' })),
     };
   }

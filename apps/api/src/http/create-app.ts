@@ -12,7 +12,13 @@ import { invalid } from './api-error.ts';
 import { ErrorFilter } from './error.filter.ts';
 
 const BODY_BYTES = 2 << 20;
-const STEP_BATCH_BYTES = 64 << 20;
+const LARGE_BODY_BYTES = 64 << 20;
+/** These carry images or evidence. Their callers are checked before their bodies are read. */
+const LARGE_BODIES = new Map<string, 'host' | 'attempt'>([
+  ['/api/v1/agent/attempts/:id/steps', 'host'],
+  ['/api/v1/agent/attempts/:id/steering', 'host'],
+  ['/api/v1/relay', 'attempt'],
+]);
 
 const HEADERS = {
   'x-content-type-options': 'nosniff',
@@ -48,9 +54,10 @@ export async function createApp(root: DynamicModule, config: ApiConfig): Promise
   // A file is handed on as a stream, so none of it is read before the caller is known.
   fastify.addContentTypeParser([APK_TYPE, FILE_TYPE], (_request, payload, done) => done(null, payload));
   fastify.addHook('onRoute', (route) => {
-    if (route.url !== '/api/v1/agent/attempts/:id/steps') return;
-    route.bodyLimit = STEP_BATCH_BYTES;
-    route.onRequest = (request) => app.get(AccessService).check(request.raw, 'host');
+    const access = LARGE_BODIES.get(route.url);
+    if (access === undefined) return;
+    route.bodyLimit = LARGE_BODY_BYTES;
+    route.onRequest = (request) => app.get(AccessService).check(request.raw, access);
   });
 
   let document: OpenAPIObject | undefined;

@@ -15,6 +15,10 @@ export class FarmKey {
     return Buffer.from(hkdfSync('sha256', this.config.secretKey, 'tapfarm', purpose, 32));
   }
 
+  attemptToken(attemptId: string): string {
+    return `${attemptId}.${this.derive(`attempt ${attemptId}`).toString('base64url')}`;
+  }
+
   /** `place` ties the value to its row, so that it cannot be opened from another. */
   seal(value: string, place: string): Uint8Array<ArrayBuffer> {
     const nonce = randomBytes(NONCE_BYTES);

@@ -7,7 +7,9 @@ import {
   type Task,
   type TaskRequest,
   withLaunch,
-  withLimits,
+  withSettings,
+  caseOfGoal,
+  needsModel,
 } from '#contracts';
 import type { Member } from '../access/caller.ts';
 import { BuildsService } from '../builds/builds.service.ts';
@@ -17,6 +19,7 @@ import { Dispatcher } from '../dispatch/dispatcher.ts';
 import { Announcer } from '../events/announcer.ts';
 import { FilesService } from '../files/files.service.ts';
 import { ApiError } from '../http/api-error.ts';
+import { ModelsService } from '../models/models.service.ts';
 import { SecretsService } from '../secrets/secrets.service.ts';
 import { TASK_SHAPE, toTask } from './task-view.ts';
 
@@ -27,6 +30,7 @@ export class SubmitService {
     private readonly builds: BuildsService,
     private readonly devices: DevicesService,
     private readonly files: FilesService,
+    private readonly models: ModelsService,
     private readonly secrets: SecretsService,
     private readonly dispatcher: Dispatcher,
     private readonly announcer: Announcer,
@@ -67,16 +71,15 @@ export class SubmitService {
   }
 
   async #create({ project, name }: Member, request: TaskRequest, requestHash: string): Promise<Task> {
-    const variables = { ...request.case.variables, ...request.variables };
-    await this.secrets.require(project.id, referencesIn(request.case, variables), variables, ['case']);
+    const source = request.case ?? caseOfGoal(request.goal ?? '');
+    if (needsModel(source)) await this.models.relay();
+    const variables = { ...source.variables, ...request.variables };
+    await this.secrets.require(project.id, referencesIn(source, variables), variables, ['case']);
     const build =
       request.build_id === undefined ? undefined : await this.builds.find(project.id, request.build_id);
-    await this.files.require(project.id, request.case.files, ['case', 'files']);
-    const runnable = withLimits(withLaunch(request.case, build?.app), request.limits);
-    const want = await this.devices.resolve(
-      project.id,
-      overrideSelector(request.case.device, request.device),
-    );
+    await this.files.require(project.id, source.files, ['case', 'files']);
+    const runnable = withSettings(withLaunch(source, build?.app), request);
+    const want = await this.devices.resolve(project.id, overrideSelector(source.device, request.device));
     const unfit = await this.devices.whyNoneFits(want);
 
     const row = await this.db.task.create({
@@ -92,6 +95,7 @@ export class SubmitService {
         buildId: build?.id,
         priority: request.priority ?? 0,
         submittedBy: name,
+        interactive: request.interactive,
         ...want,
         ...(unfit !== undefined && {
           status: 'finished',

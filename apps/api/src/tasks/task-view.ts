@@ -1,4 +1,13 @@
-import type { Attempt, Case, StepRecord, Task, Trace, TraceStep } from '#contracts';
+import {
+  type Attempt,
+  type Case,
+  type Meter,
+  type StepRecord,
+  type Task,
+  type Trace,
+  type TraceStep,
+  usageOf,
+} from '#contracts';
 import { evidenceUrl } from '../blobs/evidence.service.ts';
 import type { Prisma, StepRecord as StepRow } from '../database/generated/client.ts';
 
@@ -6,12 +15,14 @@ const DEVICE = { select: { id: true, serial: true, model: true, host: { select: 
 
 /** Leaves out the case, which can be large. */
 export const TASK_SHAPE = {
-  omit: { case: true, variables: true },
+  omit: { case: true, variables: true, handover: true },
   include: { attempts: { orderBy: { number: 'asc' }, include: { device: DEVICE } } },
 } as const;
 
 export const TRACE_SHAPE = {
   include: {
+    guidance: { orderBy: { id: 'asc' } },
+    modelCalls: { select: { meter: true } },
     attempts: {
       orderBy: { number: 'asc' },
       include: { device: DEVICE, steps: { orderBy: { index: 'asc' } } },
@@ -30,6 +41,7 @@ export function toTask(row: TaskRow): Task {
     status: row.status,
     verdict: row.verdict,
     reason: row.reason,
+    review: row.review as Task['review'],
     step_count: row.stepCount,
     pool: row.pool,
     device_id: row.deviceId,
@@ -60,7 +72,15 @@ export function toTrace(row: Prisma.TaskGetPayload<typeof TRACE_SHAPE>): Trace {
     ...toAttempt(attempt),
     steps: attempt.steps.map(toTraceStep),
   }));
-  return { ...toTask(row), case: row.case as Case, attempts };
+  const guidance = row.guidance.map(({ id, text, by, createdAt, takenAt }) => ({
+    id,
+    text,
+    by,
+    created_at: createdAt.toISOString(),
+    taken_at: takenAt?.toISOString() ?? null,
+  }));
+  const usage = usageOf(row.modelCalls.map(({ meter }) => meter as Meter));
+  return { ...toTask(row), case: row.case as Case, guidance, usage, attempts };
 }
 
 export function toTraceStep({ index, receipt, detail, tree, screenshot }: StepRow): TraceStep {

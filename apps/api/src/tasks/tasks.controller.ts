@@ -1,6 +1,6 @@
 import { Body, Controller, Get, Param, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import { Id, Task, TaskFilter, TaskPage, TaskRequest, TaskWait, Trace } from '#contracts';
+import { Id, Task, TaskFilter, TaskPage, TaskRequest, TaskWait, Trace, ReviewRequest } from '#contracts';
 import { type Member, Who } from '../access/caller.ts';
 import { Route } from '../http/route.ts';
 import { SubmitService } from './submit.service.ts';
@@ -45,6 +45,16 @@ export class TasksController {
   @Route('viewer', "Read a task with its case and every attempt's steps", Trace)
   trace(@Who() member: Member, @Param('id', { schema: Id }) id: string): Promise<Trace> {
     return this.tasks.trace(member.project.id, id);
+  }
+
+  @Post(':id/review')
+  @Route('tester', "Put a person's verdict in the place of a finished task's own", Task)
+  review(
+    @Who() member: Member,
+    @Param('id', { schema: Id }) id: string,
+    @Body({ schema: ReviewRequest }) review: ReviewRequest,
+  ): Promise<Task> {
+    return this.tasks.review(member, id, review);
   }
 
   @Post(':id/cancel')

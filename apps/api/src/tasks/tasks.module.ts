@@ -4,14 +4,24 @@ import { DevicesModule } from '../devices/devices.module.ts';
 import { DispatchModule } from '../dispatch/dispatch.module.ts';
 import { EventsModule } from '../events/events.module.ts';
 import { FilesModule } from '../files/files.module.ts';
+import { ModelsModule } from '../models/models.module.ts';
 import { SecretsModule } from '../secrets/secrets.module.ts';
 import { SubmitService } from './submit.service.ts';
 import { TasksController } from './tasks.controller.ts';
 import { TasksService } from './tasks.service.ts';
 
 @Module({
-  imports: [FilesModule, BuildsModule, DevicesModule, DispatchModule, EventsModule, SecretsModule],
+  imports: [
+    ModelsModule,
+    FilesModule,
+    BuildsModule,
+    DevicesModule,
+    DispatchModule,
+    EventsModule,
+    SecretsModule,
+  ],
   controllers: [TasksController],
+  exports: [TasksService],
   providers: [SubmitService, TasksService],
 })
 export class TasksModule {}

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import type { Task, TaskFilter, TaskPage, Trace } from '#contracts';
+import type { ReviewRequest, Task, TaskFilter, TaskPage, Trace } from '#contracts';
 import type { Member } from '../access/caller.ts';
 import { cancelledBy, endAttempt } from '../attempts/end-attempt.ts';
 import { Bus } from '../bus/bus.ts';
 import { Database, transition } from '../database/database.ts';
 import { Announcer } from '../events/announcer.ts';
-import { notFound } from '../http/api-error.ts';
+import { ApiError, notFound } from '../http/api-error.ts';
 import { TASK_SHAPE, toTask, toTrace, TRACE_SHAPE } from './task-view.ts';
 
 @Injectable()
@@ -59,13 +59,40 @@ export class TasksService {
     return toTrace(row);
   }
 
+  /** A person's verdict wins wherever the task's is read. The run's own is kept beside it, through any later review. */
+  async review({ project, name }: Member, id: string, { verdict, reason }: ReviewRequest): Promise<Task> {
+    await transition(this.db, async (tx) => {
+      const task = await tx.task.findUnique({ where: { id, projectId: project.id }, omit: TASK_SHAPE.omit });
+      if (!task) throw notFound(`task ${id}`);
+      if (task.status !== 'finished')
+        throw new ApiError(
+          409,
+          'wrong_state',
+          `Task ${task.number} is ${task.status}. Only one that has finished can be reviewed`,
+        );
+      const earlier = (task.review as Task['review']) ?? {
+        earlier_verdict: task.verdict,
+        earlier_reason: task.reason,
+      };
+      await tx.task.updateMany({
+        where: { id },
+        data: { verdict, reason, review: { ...earlier, by: name, at: new Date().toISOString() } },
+      });
+    });
+    this.announcer.task(id);
+    return this.get(project.id, id);
+  }
+
   /** A running task ends once its device agent has stopped. One that has ended is left as it is. */
   async cancel({ project, name }: Member, id: string): Promise<Task> {
     const lease = await transition(this.db, async (tx) => {
       const where = { id, projectId: project.id };
-      await tx.task.updateMany({ where: { ...where, status: 'queued' }, data: cancelledBy(name) });
+      await tx.task.updateMany({
+        where: { ...where, verdict: null, attempts: { none: { finishedAt: null } } },
+        data: cancelledBy(name),
+      });
       const { count } = await tx.task.updateMany({
-        where: { ...where, status: 'running' },
+        where: { ...where, verdict: null },
         data: { cancelledBy: name },
       });
       if (count === 0) return undefined;

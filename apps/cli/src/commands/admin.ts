@@ -1,9 +1,7 @@
-import { createInterface } from 'node:readline/promises';
-import { Writable } from 'node:stream';
-import { text } from 'node:stream/consumers';
 import type { Role } from '#contracts';
 import { Failure } from '../failure.ts';
 import { connect } from '../farm/connect.ts';
+import { readSecret } from '../read-secret.ts';
 import { logLine, printJson, printTable } from '../terminal.ts';
 
 interface Output {
@@ -33,18 +31,6 @@ export async function dashboard(): Promise<void> {
 
 export async function listSecrets(output: Output): Promise<void> {
   printList(output, await connect().secrets(), ['name', 'updated_at']);
-}
-
-/** Never from an argument, which the shell's history and the process list would keep. */
-async function readSecret(name: string): Promise<string> {
-  if (!process.stdin.isTTY) return (await text(process.stdin)).replace(/\r?\n$/, '');
-  process.stderr.write(`Value of ${name} (not shown): `);
-  const hidden = new Writable({ write: (_chunk, _encoding, done) => done() });
-  const prompt = createInterface({ input: process.stdin, output: hidden, terminal: true });
-  return prompt.question('').finally(() => {
-    prompt.close();
-    process.stderr.write('\n');
-  });
 }
 
 export async function setSecret(

@@ -1,9 +1,11 @@
 import { AdbServer, DeviceScanner, userAdbAddress } from '#android';
 import { FarmClient } from '#client';
-import { CONNECTION_REMEDIES } from '#contracts';
+import { CONNECTION_REMEDIES, NO_MODEL } from '#contracts';
+import { Relay } from '#relay';
 import { EXIT } from '../failure.ts';
 import { findFarm } from '../farm/connect.ts';
 import { VERSION } from '../package-files.ts';
+import { modelFromEnvironment } from '../run/model-settings.ts';
 import { paint, plain, printJson } from '../terminal.ts';
 
 interface Finding {
@@ -13,6 +15,7 @@ interface Finding {
   message: string;
 }
 
+const PROBE_MS = 240_000;
 const MARKS = { ok: paint('green', '✓'), note: paint('yellow', '!'), problem: paint('red', '✗') };
 
 async function checkImages(): Promise<Finding[]> {
@@ -82,10 +85,27 @@ async function checkFarm(): Promise<Finding[]> {
   ];
 }
 
+/** The farm's model if there is a farm, and else the one that `run --local` would use. */
+async function checkModel(): Promise<Finding[]> {
+  const address = findFarm();
+  const client = address && new FarmClient(address);
+  const local = client ? undefined : modelFromEnvironment();
+  if (!(client ? (await client.model()).settings : local))
+    return [{ about: 'model', state: 'note', message: `None. ${NO_MODEL}` }];
+  const relay = local && new Relay(local);
+  const probe = await (relay?.probe(AbortSignal.timeout(PROBE_MS)).finally(() => relay.close()) ??
+    client?.probeModel());
+  return (probe?.findings ?? []).map((finding) => ({ ...finding, about: `model ${finding.about}` }));
+}
+
 export async function doctor({ json }: { json?: boolean }): Promise<void> {
-  const checks = Object.entries({ images: checkImages, adb: checkAdb, farm: checkFarm }).map(
-    ([about, check]) =>
-      check().catch(({ message }: Error): Finding[] => [{ about, state: 'problem', message }]),
+  const checks = Object.entries({
+    images: checkImages,
+    adb: checkAdb,
+    farm: checkFarm,
+    model: checkModel,
+  }).map(([about, check]) =>
+    check().catch(({ message }: Error): Finding[] => [{ about, state: 'problem', message }]),
   );
   const findings: Finding[] = [
     { about: 'tapfarm', state: 'ok', message: `${VERSION}, on Node ${process.versions.node}` },

@@ -1,16 +1,10 @@
-import {
-  describeProblem,
-  type DriverName,
-  Limits,
-  problemsOf,
-  Slug,
-  VariableName,
-  type Variables,
-} from '#contracts';
+import { type DriverName, Limits, Slug, VariableName, type Variables, Autopilot } from '#contracts';
 import { describeFileProblem, readApk, readFlows } from '#importers';
 import { Failure } from '../failure.ts';
 import { connect } from '../farm/connect.ts';
 import { interruption } from '../interrupt.ts';
+import { settingsOf } from '../pairs.ts';
+import { flowOfGoal, isGoal } from '../run/goal.ts';
 import { Progress, SILENCE } from '../run/progress.ts';
 import { type CaseResult, exitCodeOf, type RunRequest, tally } from '../run/result.ts';
 import { printJson } from '../terminal.ts';
@@ -21,6 +15,10 @@ interface RunOptions {
   pool?: string;
   var?: string[];
   limit?: string[];
+  app?: string;
+  mode?: 'flash' | 'pro';
+  model?: string;
+  autopilot?: string[];
   local?: boolean;
   driver?: DriverName;
   evidence?: string;
@@ -39,10 +37,29 @@ export async function run(paths: string[], options: RunOptions): Promise<void> {
     throw new Failure('usage', `"${pool}" cannot be the name of a pool`);
   // Everything that can be wrong with the input is found before any device is touched.
   const variables = variablesOf(options.var ?? []);
-  const limits = options.limit && limitsOf(options.limit);
-  const flows = await readFlows(paths);
+  const limits = options.limit && settingsOf('--limit', Limits, options.limit);
+  const { mode, model, app } = options;
+  const pairs = [
+    ...(options.autopilot ?? []),
+    ...Object.entries({ mode, model }).flatMap(([name, value]) => (value ? `${name}=${value}` : [])),
+  ];
+  const autopilot = pairs.length > 0 ? settingsOf('--autopilot', Autopilot, pairs) : undefined;
+  const goals = paths.filter(isGoal);
+  if (goals.length > 0 && paths.length > 1)
+    throw new Failure('usage', `There is no file or folder "${goals[0]}". If it is a goal, give it alone`);
+  if (app !== undefined && goals.length === 0)
+    throw new Failure('usage', '--app goes with a goal. A flow file names its own');
+  const flows = goals.length > 0 ? goals.map((goal) => flowOfGoal(goal, app)) : await readFlows(paths);
   const apk = options.apk === undefined ? undefined : { ...(await readApk(options.apk)), path: options.apk };
-  const request: RunRequest = { variables, apk, device, pool, limits };
+  const request: RunRequest = {
+    variables,
+    apk,
+    device,
+    pool,
+    limits,
+    autopilot,
+    interactive: process.stdout.isTTY && !json,
+  };
 
   const progress = json ? undefined : new Progress(flows.length);
   for (const note of flows.flatMap(({ notes }) => notes))
@@ -69,17 +86,5 @@ function variablesOf(pairs: string[]): Variables {
         throw new Failure('usage', `--var takes NAME=VALUE, not "${pair}"`);
       return [name, pair.slice(name.length + 1)];
     }),
-  );
-}
-
-function limitsOf(pairs: string[]): Limits {
-  const given = pairs
-    .map((pair) => pair.split('=', 2))
-    .map(([name = '', value]) => [name, Number(value || NaN)]);
-  const { data, error } = Limits.safeParse(Object.fromEntries(given));
-  if (data) return data;
-  throw new Failure(
-    'usage',
-    `--limit takes NAME=NUMBER. ${problemsOf(error.issues).map(describeProblem).join('. ')}`,
   );
 }

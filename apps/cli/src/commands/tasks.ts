@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { FarmClient } from '#client';
-import { FileName, Id, type Task } from '#contracts';
+import { FileName, Id, type Task, describeUsage } from '#contracts';
 import { Failure } from '../failure.ts';
 import { connect } from '../farm/connect.ts';
 import { stepLine } from '../run/lines.ts';
@@ -12,7 +12,7 @@ interface Output {
   json?: boolean;
 }
 
-async function findTask(client: FarmClient, name: string): Promise<Task> {
+export async function findTask(client: FarmClient, name: string): Promise<Task> {
   if (Id.safeParse(name).success) return client.task(name);
   const number = /^#?(\d{1,9})$/.exec(name)?.[1];
   const [task] =
@@ -50,6 +50,15 @@ export async function show(name: string, { json }: Output): Promise<void> {
     console.log(plain(`Attempt ${number}, on ${device.host}/${device.serial}`));
     for (const step of steps) console.log(stepLine(step));
   }
+  for (const { text, by, taken_at: taken } of trace.guidance)
+    console.log(plain(`Guidance from ${by}, ${taken ? 'taken up' : 'not taken up'}: ${text}`));
+  if (trace.usage.requests > 0) console.log(describeUsage(trace.usage));
+  if (trace.review)
+    console.log(
+      plain(
+        `Reviewed by ${trace.review.by}. The run itself ended ${trace.review.earlier_verdict}: ${trace.review.earlier_reason}`,
+      ),
+    );
   console.log(plain([standing(trace), trace.reason].filter(Boolean).join(': ')));
 }
 
@@ -61,6 +70,8 @@ export async function cancel(name: string): Promise<void> {
     cancelled: 'is cancelled',
     finished: `had finished already: ${task.verdict}`,
     running: 'is being stopped',
+    pausing: 'is being stopped',
+    paused: 'is being stopped',
     queued: 'is queued',
   };
   console.log(`Task ${task.number} ${state[task.status]}.`);

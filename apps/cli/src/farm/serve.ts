@@ -44,6 +44,7 @@ export async function serve(
     blobs: settings.s3 ?? { folder: join(folder.path, 'blobs') },
     secretKey: settings.secretKey ?? (await folder.keep('secret-key')),
     firstToken: settings.firstToken,
+    model: settings.model,
   });
   undo.add(() => api.stop());
 

@@ -1,5 +1,7 @@
 import type { S3Settings } from '#api';
+import type { ModelSettings } from '#contracts';
 import { Failure } from '../failure.ts';
+import { modelFromEnvironment } from '../run/model-settings.ts';
 import { tokenFromEnvironment } from './connect.ts';
 
 export interface ServeOptions {
@@ -15,6 +17,7 @@ export interface Settings {
   s3?: S3Settings;
   secretKey?: string;
   firstToken?: string;
+  model?: ModelSettings;
 }
 
 function urlIn(name: string, protocols: RegExp, example: string): string | undefined {
@@ -66,5 +69,6 @@ export function readSettings({ host }: ServeOptions): Settings {
     s3: s3Settings(),
     secretKey,
     firstToken,
+    model: modelFromEnvironment(),
   };
 }

@@ -1,4 +1,11 @@
-import { clip, describeDuration, type Receipt, type StepRecord, type Verdict } from '#contracts';
+import {
+  clip,
+  describeDuration,
+  type Receipt,
+  type StepRecord,
+  type Verdict,
+  describeUsage,
+} from '#contracts';
 import { paint, plain, type Style } from '../terminal.ts';
 import type { CaseResult } from './result.ts';
 
@@ -30,6 +37,7 @@ export function stepLine(step: StepRecord): string {
     ...(output === undefined ? [] : [`"${clip(output, 200)}"`]),
     ...files.map(({ name, size }) => `${name}, ${size} bytes`),
     ...notes,
+    ...(step.why ? [step.why] : []),
   ];
   return `  ${paint(...RECEIPTS[receipt])} ${place.padStart(2)} ${plain(clip(summary, 300))}  ${paint('dim', plain(remarks.join(' · ')))}`;
 }
@@ -42,10 +50,11 @@ export function resultLines({
   device,
   duration_ms: ms,
   evidence,
+  usage,
   steps,
 }: CaseResult): string[] {
   const where = device === null ? '' : paint('dim', `  ${describeDuration(ms)} on ${plain(device)}`);
-  const head = `${paint(VERDICT_STYLES[verdict], verdict.padEnd(7))} ${plain(name)}${where}`;
+  const head = `${paint(VERDICT_STYLES[verdict], verdict.padEnd(7))} ${plain(name)}${where}${usage ? paint('dim', ` · ${describeUsage(usage)}`) : ''}`;
   // A pass that needed a retry, or a stand-in driver, says so.
   if (verdict === 'passed')
     return /^\d+ steps? done(?:, \d+ skipped)?$/.test(reason) ? [head] : [head, `        ${plain(reason)}`];

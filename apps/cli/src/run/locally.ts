@@ -9,13 +9,19 @@ import {
   type StepRecord,
   type Variables,
   withLaunch,
-  withLimits,
+  withSettings,
+  needsModel,
+  NO_MODEL,
+  type ModelSettings,
+  usageOf,
 } from '#contracts';
 import { type Control, Halt, type StepResult } from '#engine';
 import type { Flow } from '#importers';
 import { Failure } from '../failure.ts';
 import { chooseDevice } from './choose-device.ts';
 import { DiskFolder } from './disk-folder.ts';
+import { LocalModel } from './local-model.ts';
+import { modelFromEnvironment } from './model-settings.ts';
 import type { Watcher } from './progress.ts';
 import { type CaseResult, requireValues, type RunRequest, variablesFor } from './result.ts';
 
@@ -35,6 +41,9 @@ export async function runLocally(
 ): Promise<CaseResult[]> {
   const secrets = secretsFromEnvironment();
   requireValues(flows, request, secrets, (name) => `the environment variable ${SECRET_PREFIX}${name}`);
+  const worded = flows.some((flow) => needsModel(flow.case));
+  const model = worded ? modelFromEnvironment() : undefined;
+  if (worded && !model) throw new Failure('usage', NO_MODEL);
   const server = new AdbServer(userAdbAddress());
   const attached = await new DeviceScanner(server).scan();
   const devices = new Map<string, AndroidDevice>();
@@ -57,7 +66,7 @@ export async function runLocally(
   try {
     for (const [at, { flow, device }] of plan.entries()) {
       const result = await runOne(
-        { flow, device, request, secrets, watcher, folder: join(root, `case-${at + 1}`) },
+        { flow, device, request, secrets, model, watcher, folder: join(root, `case-${at + 1}`) },
         control,
       );
       watcher.ended(flow, result);
@@ -76,12 +85,13 @@ interface LocalCase {
   device: AndroidDevice;
   request: LocalRequest;
   secrets: Variables;
+  model: ModelSettings | undefined;
   watcher: Watcher;
   folder: string;
 }
 
 async function runOne(
-  { flow, device, request, secrets, watcher, folder }: LocalCase,
+  { flow, device, request, secrets, model: settings, watcher, folder }: LocalCase,
   outer: Control,
 ): Promise<CaseResult> {
   const began = performance.now();
@@ -100,8 +110,12 @@ async function runOne(
   };
   watcher.started(flow, device.facts.serial);
 
+  const source = withSettings(withLaunch(flow.case, apk?.app), request);
+  const model =
+    settings && needsModel(source) ? new LocalModel(settings, source.autopilot, folder) : undefined;
   const run = {
-    case: withLimits(withLaunch(flow.case, apk?.app), request.limits),
+    case: source,
+    pilot: model && new (await import('#autopilot')).Autopilot(model, source.autopilot),
     values: { variables: variablesFor(flow, request), secrets },
     folder: new DiskFolder(join(folder, 'files'), flow.files),
     setUp: async (control: Control) =>
@@ -109,6 +123,7 @@ async function runOne(
     onStep,
   };
   let outcome: Pick<Outcome, 'verdict' | 'reason'> = await runCase(device, run, outer);
+  model?.close();
 
   const unsaved = (await Promise.all(saved)).find(Boolean);
   if (unsaved && outcome.verdict === 'passed') {
@@ -125,6 +140,7 @@ async function runOne(
     device: device.facts.serial,
     duration_ms: Math.round(performance.now() - began),
     evidence: steps.some(({ screen }) => screen) ? folder : undefined,
+    usage: model && usageOf(model.meters),
     steps,
   };
 }

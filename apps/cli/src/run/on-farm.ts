@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { openAsBlob } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type FarmClient, FarmError } from '#client';
-import { type Case, referencesIn, type TaskRequest } from '#contracts';
+import { type Case, referencesIn, type TaskRequest, needsModel, NO_MODEL } from '#contracts';
 import type { Flow } from '#importers';
 import { describeEnrolment } from '../commands/devices.ts';
+import { Failure } from '../failure.ts';
 import { findDevice } from '../farm/find-device.ts';
 import { aborted } from '../interrupt.ts';
 import type { Watcher } from './progress.ts';
@@ -82,12 +83,18 @@ async function prepare(
   const known = Object.fromEntries(secrets.map(({ name }) => [name, '']));
   requireValues(flows, request, known, (name) => `"tapfarm secrets set ${name}"`);
 
+  // Before the first task, so that no half of a run is submitted.
+  if (flows.some((flow) => needsModel(flow.case)) && !(await client.model()).settings)
+    throw new Failure('usage', `${NO_MODEL}, where the farm starts. Or use "tapfarm model set"`);
+
   const device = request.device === undefined ? undefined : await findDevice(client, request.device);
   if (device && !device.enrolled) watcher.note(describeEnrolment(await client.enrol(device.id)));
   const build = request.apk && (await client.uploadBuild(await openAsBlob(request.apk.path)));
   return {
     variables: request.variables,
     limits: request.limits,
+    autopilot: request.autopilot,
+    interactive: request.interactive,
     device: { id: device?.id, pool: request.pool },
     build_id: build?.id,
   };

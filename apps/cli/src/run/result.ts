@@ -5,6 +5,8 @@ import {
   unresolved,
   type Variables,
   type Verdict,
+  type Autopilot,
+  type Usage,
 } from '#contracts';
 import { type ApkFacts, type Flow, InputError } from '#importers';
 import { EXIT } from '../failure.ts';
@@ -15,6 +17,8 @@ export interface RunRequest {
   device?: string;
   pool?: string;
   limits?: Limits;
+  autopilot?: Autopilot;
+  interactive?: boolean;
 }
 
 /** One case's result, as `--json` prints it. */
@@ -28,6 +32,7 @@ export interface CaseResult {
   task_id?: string;
   /** A dashboard page, or with `--local`, a folder. */
   evidence?: string;
+  usage?: Usage;
   steps: StepRecord[];
 }
 

@@ -9,6 +9,7 @@ interface Tracked {
   attempt: number;
   /** How many steps of the attempt have been told. */
   told: number;
+  paused?: boolean;
   ending?: boolean;
 }
 
@@ -103,10 +104,14 @@ export class TaskTracker {
     const attempt = task.attempts.at(-1);
     if (attempt && attempt.number > tracked.attempt) {
       const before = task.attempts.at(-2);
-      if (before) this.#watcher.note(`${task.name} is tried again. ${before.reason}`);
+      if (before)
+        this.#watcher.note(`${task.name} ${tracked.paused ? 'goes on' : `is tried again. ${before.reason}`}`);
       Object.assign(tracked, { attempt: attempt.number, told: 0 });
       this.#watcher.started(tracked.flow, attempt.device.serial);
     }
+    if (task.status === 'paused' && !tracked.paused)
+      this.#watcher.note(`${task.reason}. "tapfarm tasks resume ${task.number}" goes on`);
+    if (task.status !== 'queued') tracked.paused = task.status === 'paused';
     if (task.verdict === null) return;
     tracked.ending = true;
     void this.#conclude(tracked, task, task.verdict);
@@ -135,6 +140,7 @@ export class TaskTracker {
       duration_ms: attempt ? durationOf(attempt) : 0,
       task_id: task.id,
       evidence: attempt && `${this.#client.url}/task/?id=${task.id}`,
+      usage: trace?.usage.requests ? trace.usage : undefined,
       steps,
     });
   }

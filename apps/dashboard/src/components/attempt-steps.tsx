@@ -65,7 +65,8 @@ function StepRow({
   const remarks = [
     step.teardown && 'Teardown',
     ...(step.within ?? []),
-    step.error,
+    step.why,
+    step.error ?? step.judgement?.reason,
     step.completed_taps !== undefined && `${step.completed_taps} tapped`,
     ...step.notes,
   ]

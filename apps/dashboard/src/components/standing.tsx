@@ -11,6 +11,8 @@ export const COLOURS: Record<Standing, string> = {
   blocked: 'orange',
   queued: 'gray',
   running: 'blue',
+  pausing: 'blue',
+  paused: 'violet',
   finished: 'gray',
   cancelled: 'gray',
   idle: 'green',

@@ -13,6 +13,11 @@ export function StepOutput({ step, steps }: { step: TraceStep | undefined; steps
           {text}
         </Code>
       )}
+      {step?.judgement?.citations.map(({ step: place, quote }, at) => (
+        <Text key={at} size="sm">
+          The checker cites step {place}: <Code>{quote}</Code>
+        </Text>
+      ))}
       {files.map(({ file, place }, at) => (
         <Text key={at} size="sm">
           <Anchor href={fileUrl(file)} inherit>

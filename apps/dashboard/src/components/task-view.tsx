@@ -2,7 +2,7 @@ import { Alert, Button, Group, Stack, Tabs, Text, Title } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useSearchParams } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
-import { describeDuration, durationOf, type Identity, type Trace } from '#contracts';
+import { describeDuration, durationOf, type Identity, type Trace, describeUsage } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { AttemptSteps } from './attempt-steps.tsx';
 import { Loaded, Trouble } from './loaded.tsx';
@@ -29,7 +29,8 @@ function TraceView({ trace, mayCancel }: { trace: Trace; mayCancel: boolean }): 
     attempt && `${attempt.device.model ?? 'Device'} (${attempt.device.serial} on ${attempt.device.host})`,
     attempt && `${attempt.driver} driver`,
     attempt?.finished_at && describeDuration(durationOf(attempt)),
-    verdict === 'passed' && reason,
+    trace.usage.requests > 0 && describeUsage(trace.usage),
+    trace.review && `reviewed by ${trace.review.by}; the run itself ended ${trace.review.earlier_verdict}`,
   ];
   return (
     <Stack>
@@ -57,7 +58,7 @@ function TraceView({ trace, mayCancel }: { trace: Trace; mayCancel: boolean }): 
         </Text>
       </Stack>
       <Trouble error={cancel.error} />
-      {reason && verdict !== 'passed' && (
+      {reason && (
         <Alert color={COLOURS[verdict ?? 'queued']} style={{ overflowWrap: 'anywhere' }}>
           {reason}
         </Alert>

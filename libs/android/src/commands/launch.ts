@@ -75,6 +75,11 @@ export function parseLaunchError(output: string): string | undefined {
   return /^(?:Error: |.*\bSecurityException\b|Security exception).*$/m.exec(output)?.[0].trim();
 }
 
+export async function launchableApps(link: Link, signal: AbortSignal): Promise<string[]> {
+  const { stdout } = await link.shell(sh`cmd package query-activities --brief ${INTENT}`, { signal });
+  return [...new Set(stdout.match(/^\s*[\w.]+(?=\/)/gm)?.map((name) => name.trim()))].sort();
+}
+
 async function launcherOf(link: Link, app: string, signal: AbortSignal): Promise<string> {
   // With several launcher activities, the first answer is Android's chooser.
   for (const verb of ['resolve-activity', 'query-activities']) {

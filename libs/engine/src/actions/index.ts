@@ -13,6 +13,7 @@ import { swipe } from './swipe.ts';
 import { doubleTap, longPress, tap } from './tap.ts';
 import { pinch, rotate } from './two-fingers.ts';
 import { ensureVisible, wait, waitFor, waitGone, waitIdle } from './waits.ts';
+import { achieve, check } from './words.ts';
 
 export const ACTIONS: { [Name in ActionName]: (run: StepRun, value: ActionValues[Name]) => Promise<void> } = {
   set,
@@ -51,6 +52,8 @@ export const ACTIONS: { [Name in ActionName]: (run: StepRun, value: ActionValues
   drag_scale: dragScale,
   pinch,
   rotate,
+  do: achieve,
+  check,
   screenshot,
   list_files: listFiles,
   read_file: readFile,

@@ -10,6 +10,8 @@ export interface Rendering {
   maxElements?: number;
   /** Lists only what differs from the last screen that was rendered, unless the whole is as short. */
   delta?: boolean;
+  /** This rendering is for another reader, so the next delta is not taken from it. */
+  aside?: boolean;
   /** Applied to every text from the screen, before it is searched or cut. */
   mask?: Mask;
 }
@@ -40,7 +42,7 @@ export class ScreenText {
 
   render(
     screen: Screen,
-    { find, maxElements = Infinity, delta, mask = (label) => label }: Rendering = {},
+    { find, maxElements = Infinity, delta, aside, mask = (label) => label }: Rendering = {},
   ): string {
     const outlines = this.#outlines(screen);
     const headings = outlines.map(
@@ -55,7 +57,7 @@ export class ScreenText {
       })),
     );
     const changes = delta && this.#rendered ? changesSince(this.#rendered, all) : undefined;
-    this.#rendered = new Map(all.map((row) => [row.line.ref, row]));
+    if (!aside) this.#rendered = new Map(all.map((row) => [row.line.ref, row]));
 
     const listed = changes?.rows ?? all;
     const wanted = normalise(find ?? '');

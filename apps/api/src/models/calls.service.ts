@@ -1,0 +1,60 @@
+import { Injectable } from '@nestjs/common';
+import {
+  type CallPage,
+  type CallPaging,
+  type Case,
+  type ModelAnswer,
+  type ModelCall,
+  type ModelRequest,
+  recordOf,
+} from '#contracts';
+import type { AttemptCaller } from '../access/caller.ts';
+import { EvidenceService, evidenceUrl } from '../blobs/evidence.service.ts';
+import { Database } from '../database/database.ts';
+import { notFound } from '../http/api-error.ts';
+import { ModelsService } from './models.service.ts';
+
+/** Carries attempts' requests to the model, and keeps each with its answer and its meter. */
+@Injectable()
+export class CallsService {
+  constructor(
+    private readonly db: Database,
+    private readonly models: ModelsService,
+    private readonly evidence: EvidenceService,
+  ) {}
+
+  /** Gives the way to make the request, once all that could refuse it has been asked. */
+  async prepare(
+    { attemptId, taskId, projectId }: AttemptCaller,
+    request: ModelRequest,
+  ): Promise<(signal: AbortSignal) => Promise<ModelAnswer>> {
+    const relay = await this.models.relay();
+    const task = await this.db.task.findUniqueOrThrow({ where: { id: taskId }, select: { case: true } });
+    const keepImage = async (base64: string): Promise<string> =>
+      evidenceUrl(
+        await this.evidence.saveScreenshot(projectId, Buffer.from(base64, 'base64')).catch(() => null),
+      ) ?? 'not stored';
+    return async (signal) => {
+      const answer = await relay.ask(request, { id: taskId, choice: (task.case as Case).autopilot }, signal);
+      const { meter, ...detail } = await recordOf(request, answer, keepImage);
+      await this.db.modelCall.createMany({
+        data: { taskId, meter, detail: JSON.stringify({ attempt_id: attemptId, ...detail }) },
+      });
+      return answer;
+    };
+  }
+
+  async list(projectId: string, taskId: string, { after, limit = 50 }: CallPaging): Promise<CallPage> {
+    if ((await this.db.task.count({ where: { id: taskId, projectId } })) === 0)
+      throw notFound(`task ${taskId}`);
+    const rows = await this.db.modelCall.findMany({
+      where: { taskId, number: { gt: after } },
+      orderBy: { number: 'asc' },
+      take: limit + 1,
+    });
+    const calls = rows
+      .slice(0, limit)
+      .map(({ number, meter, detail }) => ({ number, ...JSON.parse(detail), meter }) as ModelCall);
+    return { calls, next_after: rows.length > limit ? (calls.at(-1)?.number ?? null) : null };
+  }
+}

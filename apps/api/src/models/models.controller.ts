@@ -1,0 +1,89 @@
+import { PassThrough } from 'node:stream';
+import { Body, Controller, Delete, Get, Param, Post, Put, Query, Res, StreamableFile } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import {
+  CallPage,
+  CallPaging,
+  Id,
+  ModelAnswer,
+  ModelRequest,
+  ModelSettings,
+  ModelView,
+  Probe,
+} from '#contracts';
+import { type AttemptCaller, type Member, Who } from '../access/caller.ts';
+import { asApiError } from '../http/error.filter.ts';
+import { Route } from '../http/route.ts';
+import { CallsService } from './calls.service.ts';
+import { ModelsService } from './models.service.ts';
+
+const HEARTBEAT_MS = 15_000;
+const PROBE_MS = 240_000;
+
+@Controller()
+export class ModelsController {
+  constructor(
+    private readonly models: ModelsService,
+    private readonly calls: CallsService,
+  ) {}
+
+  @Get('model')
+  @Route('viewer', "The farm's model settings, without the key", ModelView)
+  view(): Promise<ModelView> {
+    return this.models.view();
+  }
+
+  @Put('model')
+  @Route(
+    'farm admin',
+    "Store the farm's model settings. The key is kept if none is given and base_url is the same",
+    ModelView,
+  )
+  set(@Body({ schema: ModelSettings }) settings: ModelSettings): Promise<ModelView> {
+    return this.models.set(settings);
+  }
+
+  @Delete('model')
+  @Route('farm admin', 'Forget the stored model settings, and use those of the environment', 204)
+  clear(): Promise<void> {
+    return this.models.clear();
+  }
+
+  @Post('model/probe')
+  @Route('tester', "Try the model's transport, tool calls and images", Probe)
+  async probe(): Promise<Probe> {
+    return (await this.models.relay()).probe(AbortSignal.timeout(PROBE_MS));
+  }
+
+  @Get('tasks/:id/model-calls')
+  @Route('viewer', "A task's requests to the model: each masked prompt, reply and meter", CallPage)
+  list(
+    @Who() member: Member,
+    @Param('id', { schema: Id }) id: string,
+    @Query({ schema: CallPaging }) paging: CallPaging,
+  ): Promise<CallPage> {
+    return this.calls.list(member.project.id, id, paging);
+  }
+
+  @Post('relay')
+  @Route('attempt', 'Ask the model. Closing the connection interrupts the request', ModelAnswer)
+  async relay(
+    @Who() caller: AttemptCaller,
+    @Body({ schema: ModelRequest }) request: ModelRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<StreamableFile> {
+    const ask = await this.calls.prepare(caller, request);
+    const closed = new AbortController();
+    reply.raw.once('close', () => closed.abort());
+    // With retries an answer can take half an hour, which no client or proxy would wait for in silence.
+    const body = new PassThrough();
+    const heartbeat = setInterval(() => body.write('\n'), HEARTBEAT_MS);
+    void ask(closed.signal)
+      .then(
+        (answer) => body.end(JSON.stringify(answer)),
+        (error: unknown) => body.destroy(asApiError(error)),
+      )
+      .finally(() => clearInterval(heartbeat));
+    return new StreamableFile(body, { type: 'application/json' });
+  }
+}

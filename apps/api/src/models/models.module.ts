@@ -1,0 +1,14 @@
+import { Module } from '@nestjs/common';
+import { BlobsModule } from '../blobs/blobs.module.ts';
+import { SecretsModule } from '../secrets/secrets.module.ts';
+import { CallsService } from './calls.service.ts';
+import { ModelsController } from './models.controller.ts';
+import { ModelsService } from './models.service.ts';
+
+@Module({
+  imports: [BlobsModule, SecretsModule],
+  controllers: [ModelsController],
+  providers: [ModelsService, CallsService],
+  exports: [ModelsService],
+})
+export class ModelsModule {}

@@ -1,0 +1,70 @@
+import { Injectable } from '@nestjs/common';
+import { type ModelSettings, type ModelView, NO_MODEL } from '#contracts';
+import { Relay } from '#relay';
+import { Bus } from '../bus/bus.ts';
+import { ApiConfig } from '../config.ts';
+import { Database } from '../database/database.ts';
+import { ApiError } from '../http/api-error.ts';
+import { FarmKey } from '../secrets/farm-key.ts';
+
+const NAME = 'model';
+
+/** The farm's model settings, and the relay that holds their key. No route gives the key back. */
+@Injectable()
+export class ModelsService {
+  #current: { sealed: string | undefined; relay: Relay } | undefined;
+  /** Those that earlier settings made may still have requests under way. */
+  readonly #relays: Relay[] = [];
+
+  constructor(
+    private readonly db: Database,
+    private readonly key: FarmKey,
+    private readonly config: ApiConfig,
+    private readonly bus: Bus,
+  ) {
+    bus.subscribe('backoff', NAME, (until) => this.#current?.relay.backOff(until));
+  }
+
+  async #read(): Promise<{ sealed: string | undefined; settings: ModelSettings | undefined }> {
+    const sealed = (await this.db.setting.findUnique({ where: { name: NAME } }))?.value;
+    const stored =
+      sealed && (JSON.parse(this.key.open(Buffer.from(sealed, 'base64'), NAME)) as ModelSettings);
+    return { sealed, settings: stored || this.config.model };
+  }
+
+  async view(): Promise<ModelView> {
+    const { sealed, settings } = await this.#read();
+    if (!settings) return { settings: null, has_key: false, source: null };
+    const { api_key: key, ...shown } = settings;
+    return { settings: shown, has_key: key !== undefined, source: sealed ? 'stored' : 'environment' };
+  }
+
+  /** The key is kept if none is given, but only for the same address: it must not be sent to a new one. */
+  async set(given: ModelSettings): Promise<ModelView> {
+    const { settings: old } = await this.#read();
+    const kept = old?.base_url === given.base_url ? old?.api_key : undefined;
+    const value = Buffer.from(
+      this.key.seal(JSON.stringify({ ...given, api_key: given.api_key ?? kept }), NAME),
+    ).toString('base64');
+    await this.db.setting.upsert({ where: { name: NAME }, create: { name: NAME, value }, update: { value } });
+    return this.view();
+  }
+
+  async clear(): Promise<void> {
+    await this.db.setting.deleteMany({ where: { name: NAME } });
+  }
+
+  async relay(): Promise<Relay> {
+    const { sealed, settings } = await this.#read();
+    if (!settings)
+      throw new ApiError(409, 'no_model', `${NO_MODEL}, where the farm starts. Or use "tapfarm model set"`);
+    if (this.#current && this.#current.sealed === sealed) return this.#current.relay;
+    const relay = new Relay(settings, { onBackOff: (until) => this.bus.publish('backoff', NAME, until) });
+    this.#relays.push(relay);
+    return (this.#current = { sealed, relay }).relay;
+  }
+
+  onModuleDestroy(): void {
+    for (const relay of this.#relays) relay.close();
+  }
+}

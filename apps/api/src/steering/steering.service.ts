@@ -1,0 +1,170 @@
+import { Injectable } from '@nestjs/common';
+import {
+  type Case,
+  clip,
+  DEFAULT_LIMITS,
+  needsModel,
+  type Resumption,
+  type SteeringOrders,
+  type SteeringReport,
+} from '#contracts';
+import type { Member } from '../access/caller.ts';
+import { attemptEnded, runningOn } from '../attempts/attempts.service.ts';
+import { endAttempt } from '../attempts/end-attempt.ts';
+import { Bus } from '../bus/bus.ts';
+import { Database, type Transaction, transition } from '../database/database.ts';
+import type { Attempt, Device, Lease, Task } from '../database/generated/client.ts';
+import { Dispatcher } from '../dispatch/dispatcher.ts';
+import { Announcer } from '../events/announcer.ts';
+import { ApiError, notFound } from '../http/api-error.ts';
+import { FarmKey } from '../secrets/farm-key.ts';
+import { DEVICE_USED, handoverPlace } from './handover.ts';
+
+const MAX_GUIDANCE = 100;
+
+type Running = Attempt & { device: Device; lease: Lease | null };
+
+function conflict(message: string, code = 'wrong_state'): ApiError {
+  return new ApiError(409, code, message);
+}
+
+/** Pausing, resuming and guiding a task. The database holds what is wanted, and its device agent fetches that. */
+@Injectable()
+export class SteeringService {
+  constructor(
+    private readonly db: Database,
+    private readonly bus: Bus,
+    private readonly key: FarmKey,
+    private readonly dispatcher: Dispatcher,
+    private readonly announcer: Announcer,
+  ) {}
+
+  /** Changes a task that has not ended, and tells whoever should hear of it. */
+  async #change(
+    { project }: Member,
+    id: string,
+    change: (tx: Transaction, task: Task, running: Running | undefined) => Promise<unknown>,
+  ): Promise<void> {
+    const running = await transition(this.db, async (tx) => {
+      const found = await tx.task.findUnique({
+        where: { id, projectId: project.id },
+        include: { attempts: { where: { finishedAt: null }, include: { device: true, lease: true } } },
+      });
+      if (!found) throw notFound(`task ${id}`);
+      if (found.verdict !== null || found.cancelledBy !== null)
+        throw conflict(`Task ${found.number} has ended`);
+      await change(tx, found, found.attempts[0]);
+      return found.attempts[0];
+    });
+    if (running) this.bus.publish('host', running.device.hostId, { type: 'report_now' });
+    this.dispatcher.wake();
+    this.announcer.taskAndDevice(id);
+  }
+
+  pause(member: Member, id: string): Promise<void> {
+    return this.#change(member, id, async (tx, { status }, running) => {
+      if (status === 'paused' || status === 'pausing') return;
+      const data = running
+        ? ({ status: 'pausing' } as const)
+        : ({ status: 'paused', pausedAt: new Date() } as const);
+      await tx.task.updateMany({ where: { id }, data: { ...data, reason: `Paused by ${member.name}` } });
+    });
+  }
+
+  resume(member: Member, id: string, { confirm }: Resumption): Promise<void> {
+    return this.#change(member, id, async (tx, { status, releasedFence, deviceId }, running) => {
+      if (status !== 'paused' && status !== 'pausing') return;
+      const device =
+        releasedFence === null || deviceId === null
+          ? null
+          : await tx.device.findUnique({ where: { id: deviceId } });
+      if (device && device.fence !== releasedFence && !confirm) throw conflict(DEVICE_USED, 'device_used');
+      const data = {
+        status: running ? 'running' : 'queued',
+        reason: null,
+        pausedAt: null,
+        ...(confirm && { releasedFence: null }),
+      } as const;
+      await tx.task.updateMany({ where: { id }, data });
+    });
+  }
+
+  /** The attempt ends, and a later one goes on from its handover. */
+  release(member: Member, id: string): Promise<void> {
+    return this.#change(member, id, async (tx, { status, handover }, running) => {
+      if (status !== 'paused')
+        throw conflict('Only a paused task can let its device go. Pause it, and wait for "paused"');
+      if (!running) return;
+      if (!handover)
+        throw conflict(
+          'It is paused inside a block or an interruption, where no later attempt could go on. Resume it or cancel it',
+        );
+      await endAttempt(
+        tx,
+        running.id,
+        { verdict: 'inconclusive', reason: `Paused, and released by ${member.name}`, transient: true },
+        false,
+      );
+    });
+  }
+
+  guide(member: Member, id: string, text: string): Promise<void> {
+    return this.#change(member, id, async (tx, task) => {
+      if (!needsModel(task.case as Case))
+        throw conflict('Its steps are all exact, so there is no model to guide');
+      if ((await tx.guidance.count({ where: { taskId: id } })) >= MAX_GUIDANCE)
+        throw conflict(`A task takes at most ${MAX_GUIDANCE} pieces of guidance`);
+      await tx.guidance.createMany({ data: { taskId: id, text, by: member.name } });
+    });
+  }
+
+  /** For the device agent. It is safe to repeat. */
+  async sync(hostId: string, attemptId: string, { taken, paused }: SteeringReport): Promise<SteeringOrders> {
+    const { taskId, orders } = await transition(this.db, async (tx) => {
+      const attempt = await tx.attempt.findUnique({
+        where: runningOn(hostId, attemptId),
+        include: { task: true, lease: true },
+      });
+      if (!attempt) throw attemptEnded();
+      const { task, lease } = attempt;
+      await tx.guidance.updateMany({
+        where: { taskId: task.id, id: { in: taken }, takenAt: null },
+        data: { takenAt: new Date() },
+      });
+
+      const stops =
+        paused !== undefined && (task.status === 'pausing' || (paused.why !== undefined && !attempt.paused));
+      if (stops) {
+        const handover = paused.handover
+          ? this.key.seal(JSON.stringify(paused.handover), handoverPlace(task.id))
+          : null;
+        const reason = paused.why === undefined ? task.reason : clip(paused.why);
+        await tx.task.updateMany({
+          where: { id: task.id },
+          data: { status: 'paused', pausedAt: new Date(), handover, reason },
+        });
+        // The task's clock stands still, so the lease may outlast its limit by as much.
+        const pauseMs = (task.case as Case).limits?.pause_ms ?? DEFAULT_LIMITS.pause_ms;
+        await tx.lease.updateMany({
+          where: { attemptId },
+          data: { lastsUntil: new Date((lease?.lastsUntil?.getTime() ?? 0) + pauseMs) },
+        });
+      }
+      const pause = stops || task.status === 'pausing' || task.status === 'paused';
+      await tx.attempt.updateMany({
+        where: { id: attemptId },
+        data: { paused: pause && paused !== undefined },
+      });
+      if (!pause && attempt.paused)
+        await tx.task.updateMany({ where: { id: task.id }, data: { handover: null } });
+      const guidance = await tx.guidance.findMany({
+        where: { taskId: task.id, takenAt: null },
+        orderBy: { id: 'asc' },
+        select: { id: true, text: true },
+      });
+      return { taskId: task.id, orders: { pause, guidance } };
+    });
+    this.announcer.task(taskId);
+    return orders;
+  }
+}

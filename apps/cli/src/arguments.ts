@@ -1,0 +1,23 @@
+import { InvalidArgumentError } from 'commander';
+
+export const JSON_OUTPUT = ['--json', 'print the result as JSON'] as const;
+export const DRIVERS = ['server', 'shell'];
+
+/** Loads a command's code only when it runs, so that every other command, and the help, stays quick. */
+export function lazy<Module extends Record<Name, (...args: never[]) => Promise<void>>, Name extends string>(
+  load: () => Promise<Module>,
+  name: Name,
+): (...args: unknown[]) => Promise<void> {
+  return async (...args) => (await load())[name](...(args as never[]));
+}
+
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Use a whole number from ${least} to ${most}.`);
+  };
+}
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

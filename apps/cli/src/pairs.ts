@@ -1,0 +1,41 @@
+import type { z } from 'zod';
+import { describeProblem, problemsOf } from '#contracts';
+import { Failure } from './failure.ts';
+
+/** Settings from `NAME=VALUE` words, over a base. A name may be a path, as in `roles.checker.model`. */
+export function settingsOf<Settings>(
+  option: string,
+  schema: z.ZodType<Settings>,
+  pairs: string[],
+  base: object = {},
+): Settings {
+  const settings = structuredClone(base) as Record<string, unknown>;
+  for (const pair of pairs) {
+    const [, name, value = ''] = /^([a-z]\w*(?:\.[a-z]\w*)*)=(.*)$/s.exec(pair) ?? [];
+    if (name === undefined) throw new Failure('usage', `${option} takes NAME=VALUE`);
+    const path = name.split('.');
+    const holder = path
+      .slice(0, -1)
+      .reduce((outer, key) => (outer[key] = { ...(outer[key] as object) }), settings);
+    const key = path.at(-1) ?? '';
+    if (value === '') delete holder[key];
+    else
+      holder[key] = /^(?:\d+(?:\.\d+)?|true|false)$|^[[{].*[\]}]$/.test(value)
+        ? parsed(value)
+        : key === 'apps'
+          ? value.split(',')
+          : value;
+  }
+  const { data, error } = schema.safeParse(settings);
+  if (error)
+    throw new Failure('usage', `${option}: ${problemsOf(error.issues).map(describeProblem).join('. ')}`);
+  return data;
+}
+
+function parsed(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return json;
+  }
+}

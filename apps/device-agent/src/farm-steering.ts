@@ -1,0 +1,75 @@
+import {
+  DEFAULT_LIMITS,
+  type Claim,
+  type Handover,
+  type SteeringOrders,
+  type SteeringReport,
+} from '#contracts';
+import { type Control, type Steering, type Untimed, withTimeLimit } from '#engine';
+import type { AttemptCalls } from './attempt-calls.ts';
+
+/** What the farm's users want of one attempt: a pause, a resumption, or guidance for its model. */
+export class FarmSteering implements Steering {
+  readonly attended: boolean;
+  pauseWanted = false;
+  untimed: Untimed = (work) => work();
+  readonly #calls: AttemptCalls;
+  readonly #pauseMs: number;
+  readonly #taken = new Set<string>();
+  #guidance: SteeringOrders['guidance'] = [];
+  #news = new AbortController();
+  #paused: (NonNullable<SteeringReport['paused']> & { resume: () => void }) | undefined;
+  #syncing = Promise.resolve();
+
+  constructor(calls: AttemptCalls, { interactive, case: source }: Claim) {
+    this.#calls = calls;
+    this.attended = interactive;
+    this.#pauseMs = source.limits?.pause_ms ?? DEFAULT_LIMITS.pause_ms;
+  }
+
+  get news(): AbortSignal {
+    return this.#news.signal;
+  }
+
+  /** Tells the farm where the attempt stands, and takes its orders. One that fails is made again at the next report. */
+  sync(): Promise<void> {
+    const exchange = async (): Promise<void> => {
+      const paused = this.#paused;
+      const orders = await this.#calls.steering({
+        taken: [...this.#taken],
+        paused: paused && { handover: paused.handover, why: paused.why },
+      });
+      this.pauseWanted = orders.pause;
+      this.#guidance = orders.guidance.filter(({ id }) => !this.#taken.has(id));
+      this.#announce();
+      if (!paused) return;
+      // Said again after a resumption, it would pause the task anew.
+      paused.why = undefined;
+      if (!orders.pause) paused.resume();
+    };
+    return (this.#syncing = this.#syncing.then(exchange).catch(() => undefined));
+  }
+
+  takeGuidance(): string[] {
+    const taken = this.#guidance.splice(0);
+    for (const { id } of taken) this.#taken.add(id);
+    this.#announce();
+    if (taken.length > 0) void this.sync();
+    return taken.map(({ text }) => text);
+  }
+
+  pause(handover: Handover | undefined, control: Control, why?: string): Promise<void> {
+    const wait = ({ signal }: Control): Promise<void> =>
+      new Promise<void>((resume, reject) => {
+        this.#paused = { handover, why, resume };
+        signal.addEventListener('abort', () => reject(signal.reason as Error));
+        void this.sync();
+      }).finally(() => (this.#paused = undefined));
+    return this.untimed(() => withTimeLimit(control, this.#pauseMs, 'A pause that keeps its device', wait));
+  }
+
+  #announce(): void {
+    if (this.pauseWanted || this.#guidance.length > 0) this.#news.abort();
+    else if (this.#news.signal.aborted) this.#news = new AbortController();
+  }
+}

@@ -1,0 +1,88 @@
+import { clip, type Judgement } from '#contracts';
+import type { Cockpit } from '#engine';
+import { judge } from './checker.ts';
+import type { Crew } from './crew.ts';
+import { Refusal } from './device-tools.ts';
+import type { ArgsOf } from './pilot-tools.ts';
+import { Plan } from './plan.ts';
+import { isSupported } from './witness.ts';
+
+const MAX_NOTES = 20;
+
+/** The end of a `do`. It has no judgement if the checker is off. */
+export interface Ending {
+  judgement: Judgement | undefined;
+}
+
+/** The pilot's tools that touch nothing: its plan, its notes, and its word that it has finished. */
+export class Desk {
+  readonly plan = new Plan();
+  notes: string[] = [];
+  readonly #crew: Crew;
+  readonly #cockpit: Cockpit;
+  readonly #goal: string;
+
+  constructor(crew: Crew, cockpit: Cockpit, goal: string) {
+    this.#crew = crew;
+    this.#cockpit = cockpit;
+    this.#goal = goal;
+  }
+
+  #judge(claim: string): Promise<Judgement | undefined> {
+    return this.#crew.settings.checker ? judge(this.#crew, this.#cockpit, claim) : Promise.resolve(undefined);
+  }
+
+  note({ text }: ArgsOf<'note'>): string {
+    this.notes = [...this.notes, clip(text, 500)].slice(-MAX_NOTES);
+    return 'Kept';
+  }
+
+  async replan({ stages, updates }: ArgsOf<'plan'>, hasActed: boolean): Promise<string | Ending> {
+    if ((stages === null) === (updates === null)) throw new Refusal('Give stages or updates, and not both');
+    if (stages) {
+      // A pilot that has lost its place may be about to do again what is done.
+      const judgement = this.plan.stages.length > 0 && hasActed ? await this.#judge(this.#goal) : undefined;
+      if (judgement?.verdict === 'passed') return { judgement };
+      this.plan.replace(stages);
+    }
+    // All or none of a patch is taken.
+    const changes = (updates ?? []).map((update) => ({ ...update, stage: this.plan.find(update.id) }));
+    for (const { stage, status, evidence } of changes)
+      if (status === 'done') await this.#confirm(stage.checkpoint, evidence);
+    for (const { stage, status } of changes) stage.status = status;
+    return this.plan.describe();
+  }
+
+  async #confirm(checkpoint: string | null, quote: string): Promise<void> {
+    const { witness } = this.#crew;
+    const exhibits = [...witness.exhibits, witness.now(this.#cockpit.place, await this.#cockpit.look())];
+    if (!exhibits.some((exhibit) => isSupported({ step: exhibit.step, quote }, [exhibit])))
+      throw new Refusal(
+        `No screen has shown ${JSON.stringify(clip(quote, 200))}. Copy the words of one line`,
+      );
+    const judgement = checkpoint === null ? undefined : await this.#judge(checkpoint);
+    if (judgement && judgement.verdict !== 'passed')
+      throw new Refusal(
+        `Its checkpoint is ${judgement.verdict}: ${JSON.stringify(this.#crew.eyes.mask(judgement.reason))}`,
+      );
+  }
+
+  /** The pilot's word decides nothing but that it is time to ask the checker. */
+  async finish({ outcome, reason }: ArgsOf<'finish'>): Promise<Ending> {
+    const said = clip(this.#crew.eyes.privacy.restore(reason), 2000);
+    const ending = (verdict: 'blocked' | 'inconclusive', why: string): Ending => ({
+      judgement: { verdict, reason: `${why}: ${said}`, citations: [] },
+    });
+    if (outcome === 'give_up') return ending('blocked', 'The autopilot gave up');
+    const [open] = this.plan.open;
+    if (outcome === 'done' && open)
+      throw new Refusal(`Stage ${JSON.stringify(open.id)} is still open. Mark it done, or plan again`);
+
+    const judgement = await this.#judge(this.#goal);
+    if (outcome === 'done' || (judgement && judgement.verdict !== 'passed')) return { judgement };
+    return ending(
+      'inconclusive',
+      `The autopilot says that the app failed, and ${judgement ? 'the checker that it passed' : 'the checker is off'}`,
+    );
+  }
+}

@@ -1,0 +1,280 @@
+import { clip, type Judgement, type Message, type Reply, type StepRecord } from '#contracts';
+import { type Cockpit, Halt } from '#engine';
+import type { Screen } from '#screen';
+import { Conversation } from './conversation.ts';
+import type { Crew } from './crew.ts';
+import { Desk, type Ending } from './desk.ts';
+import { DEVICE_TOOLS, type DeviceTool, Refusal } from './device-tools.ts';
+import { isPoor } from './eyes.ts';
+import { Hands, hasTurned, type View } from './hands.ts';
+import { pilotInstructions } from './instructions.ts';
+import { type PilotCall, TOOLKITS } from './pilot-tools.ts';
+import type { Stage } from './plan.ts';
+import { Progress } from './progress.ts';
+import { tokensIn } from './tokens.ts';
+
+/** What a `do` hands to the attempt that goes on after a pause. */
+export interface FlightState {
+  log: string[];
+  notes: string[];
+  stages: Stage[];
+}
+
+interface Sight {
+  whole?: boolean;
+  image?: boolean;
+  find?: string;
+  /** Said before the screen. */
+  lead?: string[];
+}
+
+/** One `do`: the loop of showing the model the screen, and running what it chooses. */
+export class Flight {
+  readonly #crew: Crew;
+  readonly #cockpit: Cockpit;
+  readonly #goal: string;
+  readonly #instructions: string;
+  readonly #conversation: Conversation;
+  readonly #desk: Desk;
+  readonly #hands: Hands;
+  readonly #progress = new Progress();
+  #view: View | undefined;
+  /** What the model is to be shown after this turn. */
+  #next: Sight = {};
+  #apps: string[] = [];
+
+  constructor(crew: Crew, cockpit: Cockpit, goal: string, earlier?: FlightState) {
+    const { mode, actions_per_turn: actionsPerTurn } = crew.settings;
+    this.#crew = crew;
+    this.#cockpit = cockpit;
+    this.#goal = goal;
+    this.#instructions = pilotInstructions(mode, actionsPerTurn);
+    this.#conversation = new Conversation(
+      crew,
+      cockpit.place,
+      tokensIn(this.#instructions + JSON.stringify(TOOLKITS[mode].tools)),
+    );
+    this.#desk = new Desk(crew, cockpit, goal);
+    this.#hands = new Hands(crew, goal);
+    if (!earlier) return;
+    [this.#conversation.log, this.#desk.notes, this.#desk.plan.stages] = [
+      earlier.log,
+      earlier.notes,
+      earlier.stages,
+    ];
+  }
+
+  get state(): FlightState {
+    return { log: this.#conversation.log, notes: this.#desk.notes, stages: this.#desk.plan.stages };
+  }
+
+  async fly(): Promise<Judgement | undefined> {
+    this.#apps = this.#crew.settings.apps ?? (await this.#cockpit.apps());
+    try {
+      await this.#beginPhase();
+      for (;;) {
+        await this.#heedUser();
+        if (this.#conversation.isFull(this.#cockpit.signal)) await this.#beginPhase();
+        const reply = await this.#ask();
+        const ending = reply && (await this.#obey(reply));
+        if (ending) return ending.judgement;
+      }
+    } finally {
+      this.#conversation.close();
+    }
+  }
+
+  async #beginPhase(): Promise<void> {
+    const { app, place } = this.#cockpit;
+    const { guidance, witness, settings } = this.#crew;
+    const { plan, notes } = this.#desk;
+    const before = witness.exhibits.filter(({ step }) => !step.startsWith(`${place}.`)).slice(-10);
+    const brief = [
+      `Goal: ${this.#goal}`,
+      ...guidance.map((text) => `The user added: ${text}`),
+      app !== undefined && `The app under test: ${app}`,
+      `Apps that you ${settings.apps ? 'are kept to' : 'can launch'}: ${this.#apps.slice(0, 150).join(' ')}`,
+      before.length > 0 &&
+        `Before this goal:\n${before.map(({ step, heading }) => `${step} ${heading}`).join('\n')}`,
+      plan.stages.length > 0 && plan.describe(),
+      notes.length > 0 && `Your notes: ${JSON.stringify(notes)}`,
+    ];
+    const screen = await this.#observe({ whole: true, image: this.#view?.picture !== undefined });
+    this.#conversation.begin(brief.filter(Boolean).join('\n\n'), screen);
+  }
+
+  async #observe({ whole, image, find, lead = [] }: Sight): Promise<Message> {
+    const { eyes, line } = this.#crew;
+    const screen = await this.#cockpit.look();
+    const previous = this.#view?.screen;
+    // A delta is from the last screen that the model was shown.
+    const delta = !whole && previous !== undefined && eyes.mayUse(previous) && !hasTurned(previous, screen);
+    const found =
+      find === undefined ? [] : [`Lines with that text:\n${eyes.describe(screen, { find, aside: true })}`];
+    const text = [...lead, ...found, `Screen:\n${eyes.describe(screen, { delta })}`];
+    const wanted = eyes.mayUse(screen) && (image === true || isPoor(screen));
+    const picture = wanted
+      ? line.takesImages
+        ? await eyes.picture(this.#cockpit, screen)
+        : 'No image: this model takes none'
+      : undefined;
+    this.#view = { screen, picture: typeof picture === 'object' ? picture : undefined };
+    if (picture)
+      text.push(
+        typeof picture === 'string' ? picture : `The image is ${picture.width} by ${picture.height}.`,
+      );
+    return {
+      role: 'user',
+      text: text.join('\n\n'),
+      images: this.#view.picture && [this.#view.picture.base64],
+    };
+  }
+
+  async #heedUser(): Promise<void> {
+    const { steering } = this.#cockpit;
+    const lead: string[] = [];
+    if (steering.pauseWanted) {
+      await this.#cockpit.pause(this.#crew.state());
+      lead.push('The task was paused, and the phone may have been used.');
+    }
+    for (const text of steering.takeGuidance().map(this.#crew.eyes.mask)) {
+      this.#crew.guidance.push(text);
+      lead.push(`The user added: ${text}`);
+    }
+    if (lead.length === 0) return;
+    this.#progress.forgive();
+    this.#conversation.add(await this.#observe({ whole: true, lead }));
+  }
+
+  /** Gives nothing where the turn must be asked for again. */
+  async #ask(): Promise<Reply | undefined> {
+    const { signal, steering, place } = this.#cockpit;
+    const conversation = this.#conversation;
+    const { tools } = TOOLKITS[this.#crew.settings.mode];
+    const question = {
+      role: 'pilot',
+      fallback: this.#progress.needsFallback,
+      instructions: this.#instructions,
+      tools,
+      messages: conversation.messages,
+      place,
+    } as const;
+    const answer = await this.#watching(
+      this.#crew.line.ask(question, AbortSignal.any([signal, steering.news])),
+    );
+    signal.throwIfAborted();
+    conversation.measured(answer);
+    const { reply, fault } = answer;
+    if (fault?.kind === 'cut_off')
+      this.#nudge('Your reply was cut off, so none of it was run. Keep the arguments short.');
+    if (fault?.kind === 'exhausted') {
+      await this.#crew.awaitModel(this.#cockpit, fault);
+      conversation.add(await this.#observe({ whole: true }));
+    }
+    if (fault?.kind === 'too_long') {
+      if (!conversation.overflowed())
+        throw new Halt('blocked', `The model's window cannot hold one screen: ${fault.message}`);
+      await this.#beginPhase();
+    }
+    return reply;
+  }
+
+  /** What flashes by while the model thinks is seen only if the screen is read meanwhile. */
+  async #watching<Result>(thinking: Promise<Result>): Promise<Result> {
+    let over = !this.#crew.settings.frames;
+    const end = (): boolean => (over = true);
+    thinking.then(end, end);
+    while (!over) await this.#cockpit.glance();
+    return thinking;
+  }
+
+  #nudge(problem: string): void {
+    this.#conversation.add({ role: 'user', text: problem });
+    this.#progress.answered(problem);
+  }
+
+  async #obey(reply: Reply): Promise<Ending | undefined> {
+    const { settings, eyes } = this.#crew;
+    const calls = TOOLKITS[settings.mode].callsIn(reply);
+    this.#conversation.add(reply);
+    if (calls.length === 0) return void this.#nudge('Answer with a tool call.');
+    const [first] = calls;
+    this.#progress.answered(first && first.name === undefined ? first.problem : undefined);
+
+    this.#next = {};
+    let dropped: string | undefined;
+    for (const [at, call] of calls.entries()) {
+      if (at >= settings.actions_per_turn) dropped ??= `a turn takes ${settings.actions_per_turn} calls`;
+      if (this.#cockpit.steering.news.aborted) dropped ??= 'the user has stepped in';
+      let result: string | Ending = `Not run: ${dropped}`;
+      try {
+        if (dropped === undefined) result = await this.#perform(call, at);
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        result = eyes.mask(error.message);
+        dropped = 'a call before it did not succeed';
+        if (call.name !== undefined) this.#progress.acted(result);
+      }
+      if (typeof result !== 'string') return result;
+      this.#conversation.add(
+        call.id === undefined
+          ? { role: 'user', text: result }
+          : { role: 'tool', call_id: call.id, text: result },
+      );
+    }
+    if (first?.name === undefined) return undefined;
+
+    const afresh = this.#progress.needsFreshLook
+      ? { whole: true, image: true, lead: ['Three actions have failed. Look at the screen afresh.'] }
+      : {};
+    this.#conversation.add(await this.#observe({ ...this.#next, ...afresh }));
+    if (this.#view) this.#progress.saw(eyes.describe(this.#view.screen, { aside: true }));
+    return undefined;
+  }
+
+  async #perform(call: PilotCall, at: number): Promise<string | Ending> {
+    switch (call.name) {
+      case undefined:
+        throw new Refusal(`Not run: ${call.problem}`);
+      case 'look':
+        this.#next = { whole: true, image: call.args.image === true, find: call.args.find ?? undefined };
+        return 'The screen follows';
+      case 'recall':
+        return this.#crew.witness.recall(call.args.step);
+      case 'note':
+        return this.#desk.note(call.args);
+      case 'plan':
+        return this.#desk.replan(call.args, this.#conversation.log.length > 0);
+      case 'finish':
+        return this.#desk.finish(call.args);
+      default:
+        return this.#act(DEVICE_TOOLS[call.name] as DeviceTool, call.args, at);
+    }
+  }
+
+  async #act(tool: DeviceTool, args: { why: string }, at: number): Promise<string> {
+    const { settings, eyes } = this.#crew;
+    const { log } = this.#conversation;
+    if (settings.mode === 'pro' && this.#desk.plan.stages.length === 0)
+      throw new Refusal('Not run: give a plan first');
+    if (log.length >= settings.max_steps)
+      throw new Halt('blocked', `The autopilot has used its ${settings.max_steps} steps`);
+    // The model may have thought for a long time, or an earlier call of this turn may have turned the page.
+    const now: Screen = await this.#cockpit.look();
+    const step = this.#hands.stepFor(tool, args, this.#view ?? { screen: now }, now);
+    const warning = at === 0 ? this.#progress.trying(step.name ?? '') : undefined;
+
+    const record = await this.#cockpit.run(step, eyes.privacy.restore(args.why));
+    const receipt = eyes.mask(receiptOf(record));
+    log.push(`${record.place} ${eyes.mask(record.summary)}: ${record.receipt}`);
+    if (record.receipt === 'failed') throw new Refusal(receipt);
+    this.#progress.acted(undefined);
+    return warning === undefined ? receipt : `${receipt}\n${warning}`;
+  }
+}
+
+/** Errors and notes hold the phone's words, so they are quoted as its screens are. */
+function receiptOf({ place, receipt, error, notes, output }: StepRecord): string {
+  const said = [error, ...notes, output].filter((part) => part !== undefined);
+  return [`Step ${place}: ${receipt}`, ...said.map((part) => JSON.stringify(clip(part, 4000)))].join('; ');
+}

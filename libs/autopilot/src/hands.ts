@@ -1,0 +1,122 @@
+import { describeProblem, describeStep, type Point, problemsOf, Step, clip } from '#contracts';
+import { describeElement, type Element, sameLayout, type Screen, visibleElements } from '#screen';
+import type { Crew } from './crew.ts';
+import { type DeviceTool, Refusal, type Resolver } from './device-tools.ts';
+import { onDevice, type Picture } from './eyes.ts';
+
+const SECRET = /\[secret (\w+)\]/g;
+/** Keys that lead out of any app. */
+const SYSTEM_KEYS = new Set(['home', 'recents', 'notifications', 'quicksettings']);
+
+/** What the model was looking at when it chose. */
+export interface View {
+  screen: Screen;
+  picture?: Picture;
+}
+
+/** Turns the model's calls into exact steps, and refuses those that the user has not allowed. */
+export class Hands {
+  readonly #crew: Crew;
+  readonly #goal: string;
+
+  constructor(crew: Crew, goal: string) {
+    this.#crew = crew;
+    this.#goal = goal;
+  }
+
+  /** The model chose on `view`, and the screen has since become `now`. */
+  stepFor(tool: DeviceTool, args: Record<string, unknown>, view: View, now: Screen): Step {
+    const stale = hasTurned(view.screen, now);
+    const labels = new Map<string, string>();
+    const elementOf = (ref: string): Element => {
+      if (stale)
+        throw new Refusal(
+          'The page has changed, so this reference was dropped. Choose again from the new screen',
+        );
+      const element = visibleElements(view.screen).find((other) => other.ref === ref);
+      if (!element)
+        throw new Refusal(`${JSON.stringify(ref)} is not on the screen. Use a reference of the latest one`);
+      return element;
+    };
+    const text = (words: string): string =>
+      this.#crew.eyes.privacy.restore(words).replaceAll('${', () => '$${');
+    const resolver: Resolver = {
+      element: (ref) => (labels.set(ref, nameOf(elementOf(ref), this.#crew.eyes.hideSecrets)), { ref }),
+      point: (x, y) => pointIn(view, now, x, y),
+      text,
+      typed: (words) => text(words).replace(SECRET, (_whole, name: string) => this.#secret(name)),
+      isFocused: (ref) => visibleElements(now).some((other) => other.ref === ref && other.focused),
+      named: (what) => text(this.#named(what)),
+    };
+    const step = tool.step(args, resolver);
+    const problem = problemsOf(Step.safeParse(step).error?.issues ?? [])[0];
+    if (problem) throw new Refusal(describeProblem(problem));
+
+    const locked = this.#crew.settings.apps !== undefined;
+    if (locked) this.#keepInside(step, now);
+    const name = this.#crew.eyes
+      .hideSecrets(describeStep(step))
+      .replace(/\{ ref: "(\w+)" \}/g, (whole, ref: string) => labels.get(ref) ?? whole);
+    return {
+      ...step,
+      ...(locked && step.open !== undefined && { app: this.#crew.settings.apps?.[0] }),
+      name: clip(name, 200),
+    };
+  }
+
+  #keepInside({ launch, open, key }: Step, now: Screen): void {
+    const { eyes, settings } = this.#crew;
+    const leaves = launch === undefined ? SYSTEM_KEYS.has(key ?? '') : !eyes.allows(launch);
+    const returns = launch !== undefined || open !== undefined || key === 'back';
+    if (leaves || (!returns && !eyes.mayUse(now)))
+      throw new Refusal(`This task may use only ${settings.apps?.join(', ')}`);
+  }
+
+  get #usersWords(): string {
+    return [this.#goal, ...this.#crew.guidance].join('\n');
+  }
+
+  #secret(name: string): string {
+    if (!this.#goal.includes(`[secret ${name}]`))
+      throw new Refusal('That secret is not one that the goal gives');
+    return `\${secrets.${name}}`;
+  }
+
+  /** A path may also lie within a folder that the user has named. */
+  #named(what: string): string {
+    const given =
+      this.#usersWords
+        .match(/(?:\/|[A-Za-z][\w+.-]*:\/\/)[^\s"'“”，。]+/g)
+        ?.map((word) => word.replace(/[.,;)/]+$/, '')) ?? [];
+    const allowed =
+      !what.includes('..') &&
+      given.some(
+        (word) => what.replace(/\/$/, '') === word || (word.startsWith('/') && what.startsWith(`${word}/`)),
+      );
+    if (!allowed) throw new Refusal('Only a link or a path that the user has given can be used');
+    return what;
+  }
+}
+
+/** Whether this is another page: most of what had a reference has lost it. */
+export function hasTurned(before: Screen, after: Screen): boolean {
+  const refsOn = (screen: Screen): string[] => visibleElements(screen).flatMap(({ ref }) => ref ?? []);
+  const [was, is] = [refsOn(before), new Set(refsOn(after))];
+  return was.filter((ref) => is.has(ref)).length * 2 < was.length;
+}
+
+function pointIn({ picture }: View, now: Screen, x: number, y: number): Point {
+  if (!picture || !sameLayout(picture.screen, now))
+    throw new Refusal('Coordinates need an image of this screen. Use a reference, or look with an image');
+  const point = onDevice(picture, x, y);
+  if (!point) throw new Refusal(`That is outside the image, which is ${picture.width} by ${picture.height}`);
+  return point;
+}
+
+/** For the trace, where a reference would say nothing. */
+function nameOf(element: Element, hide: (text: string) => string): string {
+  const labelOf = ({ text, desc, hint, editable, children }: Element): string =>
+    (editable ? hint || desc : text || desc) || (children.map(labelOf).find(Boolean) ?? '');
+  const label = hide(labelOf(element));
+  return label === '' ? describeElement({ ...element, text: '' }) : JSON.stringify(clip(label, 80));
+}

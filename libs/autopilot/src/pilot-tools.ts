@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { DEVICE_TOOLS } from './device-tools.ts';
+import { type Call, Toolkit } from './toolkit.ts';
+
+export const RECALL = {
+  description: "Read an earlier step's record and screen again.",
+  shape: { step: z.string().describe('Such as 1.4') },
+};
+
+const SPECS = {
+  ...DEVICE_TOOLS,
+  look: {
+    description: 'See the whole screen again: with an image, or only the lines that hold a text, uncut.',
+    shape: { image: z.boolean().nullable(), find: z.string().nullable() },
+  },
+  recall: RECALL,
+  plan: {
+    description: 'Give the whole plan as "stages", or change some of it with "updates". Never both.',
+    shape: {
+      stages: z
+        .array(
+          z.strictObject({
+            id: z.string(),
+            title: z.string(),
+            checkpoint: z.string().nullable().describe('What the checker must confirm when it ends'),
+          }),
+        )
+        .nullable(),
+      updates: z
+        .array(
+          z.strictObject({
+            id: z.string(),
+            status: z.enum(['done', 'blocked']),
+            evidence: z.string().describe('Words from the screen that show it'),
+          }),
+        )
+        .nullable(),
+    },
+    large: true,
+  },
+  note: { description: 'Keep a fact that you will need later.', shape: { text: z.string() }, large: true },
+  finish: {
+    description:
+      'End: "done" if the screen shows the goal reached, "app_failed" if it shows the app at fault, else "give_up".',
+    shape: { outcome: z.enum(['done', 'app_failed', 'give_up']), reason: z.string() },
+    large: true,
+  },
+};
+
+export type PilotCall = Call<typeof SPECS>;
+export type ArgsOf<Name extends keyof typeof SPECS> = Extract<PilotCall, { name: Name }>['args'];
+
+export const TOOLKITS = { flash: new Toolkit(SPECS, ['plan']), pro: new Toolkit(SPECS) };

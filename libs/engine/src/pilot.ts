@@ -1,0 +1,60 @@
+import type { Handover, Judgement, Step, StepRecord } from '#contracts';
+import type { Screen } from '#screen';
+import type { Control, Screenshot } from './device.ts';
+
+/** Those who may pause a run, or guide its model. */
+export interface Steering {
+  /** Someone is watching, who could resume a run that has paused itself. */
+  readonly attended: boolean;
+  /** Aborted while a pause or guidance is waiting to be taken up. */
+  readonly news: AbortSignal;
+  readonly pauseWanted: boolean;
+  takeGuidance(): string[];
+  /** Says that input has stopped, and returns at the resumption. `why` is for a pause that nobody asked for. */
+  pause(handover: Handover | undefined, control: Control, why?: string): Promise<void>;
+}
+
+export const UNSTEERED: Steering = {
+  attended: false,
+  news: new AbortController().signal,
+  pauseWanted: false,
+  takeGuidance: () => [],
+  pause: () => Promise.resolve(),
+};
+
+/** All that a pilot can do with the device during one step in words. */
+export interface Cockpit {
+  readonly place: string;
+  readonly signal: AbortSignal;
+  readonly steering: Steering;
+  /** The case's app, if it has one. */
+  readonly app: string | undefined;
+  /** What the pilot had said of itself at the pause that this step goes on from. */
+  readonly resumed: unknown;
+  /** The screen once the last input has played out. */
+  look(): Promise<Screen>;
+  /** The screen now, settled or not. */
+  glance(): Promise<Screen>;
+  /** Makes the screen that was last read the evidence of this step. */
+  pin(): void;
+  /** As it is: secrets are for the pilot to blank. */
+  image(): Promise<Screenshot>;
+  /** The packages that have a launcher icon. */
+  apps(): Promise<string[]>;
+  /** Runs an exact step, in the trace. A miss or a refusal is in its record; what ends the run is thrown. */
+  run: (step: Step, why: string) => Promise<StepRecord>;
+  pause: (state: unknown, why?: string) => Promise<void>;
+}
+
+/** Turns words into exact steps, and judges claims. The engine knows nothing of how. */
+export interface Pilot {
+  /** Called first. `hide` takes secrets out of a text. */
+  begin(hide: (text: string) => string): void;
+  /** Called for every read of the run. */
+  see(screen: Screen): void;
+  /** Called as each step ends, with the screen that is its evidence. */
+  stepped(record: StepRecord, screen: Screen | undefined): void;
+  /** Each gives nothing if the checker is off, and there is no judgement. */
+  do(words: string, cockpit: Cockpit): Promise<Judgement | undefined>;
+  check(words: string, cockpit: Cockpit): Promise<Judgement | undefined>;
+}
