@@ -62,6 +62,11 @@ const SCRIPTS = {
     process.exitCode = await runTool(root, node, ['tools/bench/main.ts', ...args]);
   },
 
+  async eval(node, args) {
+    await buildIfStale(root, node);
+    process.exitCode = await runTool(root, node, ['tools/eval/main.ts', ...args]);
+  },
+
   async migration(node, args) {
     process.exitCode = await runTool(root, node, ['tools/migration/main.ts', ...args]);
   },
