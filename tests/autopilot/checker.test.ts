@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from '@jest/globals';
 import { onDeck } from '../support/flight-deck.ts';
 import { allText, call, lastExhibit } from '../support/literal-model.ts';
@@ -177,8 +178,7 @@ describe('the evidence', () => {
     ],
     { vars: { n: 0 } },
   );
-  const slow = async (_seen: unknown, turn: number) =>
-    void (turn === 1 && (await new Promise((done) => setTimeout(done, 2000))));
+  const slow = async (_seen: unknown, turn: number) => (turn === 1 ? sleep(2000, undefined) : undefined);
   test.each([
     [true, 'passed'],
     [false, 'failed'],

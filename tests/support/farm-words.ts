@@ -92,7 +92,11 @@ export function describeWords(sandbox: Sandbox, phone: Phone, farm: () => TestFa
 
       test('have a doctor who tries the model', async () => {
         const { findings } = await sandbox.json(['doctor']);
-        expect(findings.filter(({ about }: { about: string }) => about.startsWith('model ')).length).toBe(3);
+        expect(findings.filter(({ about }: { about: string }) => about.startsWith('model '))).toMatchObject([
+          { about: 'model transport', state: 'ok' },
+          { about: 'model tool calls', state: 'ok' },
+          { about: 'model images', state: 'note' },
+        ]);
       });
 
       test('take guidance in the middle of a wait for the model', async () => {

@@ -34,7 +34,10 @@ async function flightDeck(options: DeckOptions) {
     return bench.run(steps, more, values, { pilot: new Autopilot({ ...settings, ask }, more.autopilot) });
   };
   const requests = (role: string) => server.requests.filter((seen) => roleOf(seen) === role);
-  const close = () => Promise.all([relay.close(), server.close(), bench.close()]);
+  const close = async () => {
+    relay.close();
+    await Promise.all([server.close(), bench.close()]);
+  };
   return { ...bench, fly, server, asked, requests, close };
 }
 

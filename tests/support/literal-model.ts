@@ -129,6 +129,7 @@ function checker(seen: Seen): Thought {
 }
 
 export function literalModel(seen: Seen): Thought {
+  if (seen.tools[0]?.name === 'report') return call('report', { answer: 'ready' });
   const role = roleOf(seen);
   if (role === 'summary') return { text: `${stepsDone(allText(seen))} steps are finished` };
   return role === 'pilot' ? pilot(seen) : checker(seen);

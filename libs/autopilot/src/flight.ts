@@ -88,7 +88,9 @@ export class Flight {
     const { app, place } = this.#cockpit;
     const { guidance, witness, settings } = this.#crew;
     const { plan, notes } = this.#desk;
-    const before = witness.exhibits.filter(({ step }) => !step.startsWith(`${place}.`)).slice(-10);
+    const before = witness.exhibits
+      .filter(({ step }) => !step.replace(/^(?:before-)+/, '').startsWith(`${place}.`))
+      .slice(-10);
     const brief = [
       `Goal: ${this.#goal}`,
       ...guidance.map((text) => `The user added: ${text}`),
@@ -197,9 +199,12 @@ export class Flight {
     const { settings, eyes } = this.#crew;
     const calls = TOOLKITS[settings.mode].callsIn(reply);
     this.#conversation.add(reply);
-    if (calls.length === 0) return void this.#nudge('Answer with a tool call.');
     const [first] = calls;
-    this.#progress.answered(first && first.name === undefined ? first.problem : undefined);
+    if (!first) {
+      this.#nudge('Answer with a tool call.');
+      return undefined;
+    }
+    this.#progress.answered(first.name === undefined ? first.problem : undefined);
 
     this.#next = {};
     let dropped: string | undefined;
@@ -222,7 +227,7 @@ export class Flight {
           : { role: 'tool', call_id: call.id, text: result },
       );
     }
-    if (first?.name === undefined) return undefined;
+    if (first.name === undefined) return undefined;
 
     const afresh = this.#progress.needsFreshLook
       ? { whole: true, image: true, lead: ['Three actions have failed. Look at the screen afresh.'] }

@@ -44,6 +44,7 @@ export class ChatReader {
   readonly #guard: RunawayGuard;
   readonly #drafts: Draft[] = [];
   #text = '';
+  #thoughts = '';
   #reason: string | undefined;
 
   constructor(call: Call) {
@@ -64,6 +65,7 @@ export class ChatReader {
     const { delta, finish_reason: reason } = chunk.choices?.[0] ?? {};
     const text = (delta?.content ?? '') + (delta?.refusal ?? '');
     this.#text += text;
+    this.#thoughts += delta?.reasoning_content ?? '';
     this.#guard.wrote(text.length + (delta?.reasoning ?? delta?.reasoning_content ?? '').length);
     for (const part of delta?.tool_calls ?? []) this.#extend(part);
     // A later, kinder reason does not mend a reply that was cut.
@@ -106,6 +108,7 @@ export class ChatReader {
       used.add(id);
       return { id, name, arguments: text };
     });
-    return { role: 'assistant', text: this.#text, calls };
+    const carried = this.#thoughts && { carried: { model: this.#call.model, items: [this.#thoughts] } };
+    return { role: 'assistant', text: this.#text, calls, ...carried };
   }
 }

@@ -6,12 +6,16 @@ import type { Message } from '#contracts';
 import { replayable } from './arguments.ts';
 import { type Call, imageUrl, sharedOptions } from './line.ts';
 
-function chatMessage(message: Message): ChatCompletionMessageParam {
+function chatMessage(message: Message, model: string): ChatCompletionMessageParam {
   if (message.role === 'tool') return { role: 'tool', tool_call_id: message.call_id, content: message.text };
   if (message.role === 'assistant') {
-    if (message.calls.length === 0) return { role: 'assistant', content: message.text };
+    // DeepSeek, Kimi and MiMo refuse a history that lacks the reasoning that they gave.
+    const [thoughts] = message.carried?.model === model ? message.carried.items : [];
+    const reasoning = typeof thoughts === 'string' && { reasoning_content: thoughts };
+    if (message.calls.length === 0) return { role: 'assistant', content: message.text, ...reasoning };
     return {
       role: 'assistant',
+      ...reasoning,
       content: message.text || null,
       tool_calls: message.calls.map(replayable).map(({ id, name, arguments: text }) => ({
         id,
@@ -42,6 +46,9 @@ export function chatRequest(call: Call): ChatCompletionCreateParamsStreaming {
         function: { name, description, parameters, strict: true },
       })),
     }),
-    messages: [{ role: 'system', content: instructions }, ...messages.map(chatMessage)],
+    messages: [
+      { role: 'system', content: instructions },
+      ...messages.map((message) => chatMessage(message, call.model)),
+    ],
   };
 }

@@ -9,6 +9,8 @@ export interface Call {
   model: string;
   effort: Effort;
   cacheKey: string;
+  /** False for a model that refuses to be made to call a tool, as several do while they think. */
+  requiresCall: boolean;
   tally: Tally;
 }
 
@@ -26,18 +28,21 @@ export function sessionHeaders({ cacheKey }: Call): Record<string, string> {
 }
 
 /** What Chat Completions and Responses spell alike. */
-export function sharedOptions({ model, cacheKey, request }: Call): {
+export function sharedOptions({ model, cacheKey, request, requiresCall }: Call): {
   model: string;
   store: false;
   prompt_cache_key: string;
-  tool_choice?: 'required';
+  tool_choice?: 'required' | 'auto';
   parallel_tool_calls?: true;
 } {
   return {
     model,
     store: false,
     prompt_cache_key: cacheKey,
-    ...(request.tools.length > 0 && { tool_choice: 'required', parallel_tool_calls: true }),
+    ...(request.tools.length > 0 && {
+      tool_choice: requiresCall ? 'required' : 'auto',
+      parallel_tool_calls: true,
+    }),
   };
 }
 

@@ -43,6 +43,8 @@ export class Relay {
   readonly #options: RelayOptions;
   /** The requests in flight, each with its task's id. */
   readonly #asking = new Map<AbortController, string>();
+  /** The models that have refused a required tool call. */
+  readonly #unwilling = new Set<string>();
   #line: Promise<Line> | undefined;
   #heldUntil = 0;
   #closed = false;
@@ -98,6 +100,7 @@ export class Relay {
       model,
       effort,
       cacheKey: cacheKeyOf(task.id, request.role, model),
+      requiresCall: !this.#unwilling.has(model),
       tally,
     };
     const asking = new AbortController();
@@ -144,6 +147,11 @@ export class Relay {
       if (!(outcome instanceof Failure)) return outcome;
       if (outcome.kind === 'stale' && mayResend) {
         mayResend = false;
+        continue;
+      }
+      if (outcome.kind === 'refused' && call.requiresCall && outcome.message.includes('tool_choice')) {
+        this.#unwilling.add(call.model);
+        call.requiresCall = false;
         continue;
       }
       if (outcome.kind === 'limited') this.#limit(outcome.waitMs);

@@ -143,6 +143,7 @@ export class AttemptsService {
 
   #ended(taskId: string | undefined): void {
     if (taskId === undefined) return;
+    this.models.release(taskId);
     this.announcer.taskAndDevice(taskId);
     this.dispatcher.wake();
   }

@@ -64,6 +64,11 @@ export class ModelsService {
     return (this.#current = { sealed, relay }).relay;
   }
 
+  /** Closes the task's connections on this replica. On any other, they end when they have been idle. */
+  release(taskId: string): void {
+    for (const relay of this.#relays) relay.release(taskId);
+  }
+
   onModuleDestroy(): void {
     for (const relay of this.#relays) relay.close();
   }

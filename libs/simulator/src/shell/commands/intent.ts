@@ -78,6 +78,8 @@ export function resolveIntent({ packages }: Device, options: Options): Resolved[
   if (values('-c').includes('android.intent.category.HOME'))
     return only(packages.get(LAUNCHER), packages.get(LAUNCHER)?.activities[0]);
   if (value('-a') === 'android.settings.SETTINGS') return only(packages.get('com.android.settings'));
+  if (name === undefined && values('-c').includes('android.intent.category.LAUNCHER'))
+    return packages.all().flatMap((each) => only(each));
   if (value('-d') === undefined) return only(packages.get(name ?? ''));
   if ((value('-a') ?? VIEW) !== VIEW) return [];
   return packages
