@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from '@jest/globals';
 import { type Step, Steps } from '#contracts';
@@ -8,7 +8,9 @@ import { describeTotals, describeTrial, totalsOf } from '../tools/eval/report.ts
 import type { Task } from '../tools/eval/task.ts';
 import { TASKS } from '../tools/eval/tasks/index.ts';
 import { runTrial } from '../tools/eval/trial.ts';
-import { ROOT, Sandbox } from './support/sandbox.ts';
+import { literalModel } from './support/literal-model.ts';
+import { startModelServer } from './support/model-server/index.ts';
+import { ROOT, Running, Sandbox } from './support/sandbox.ts';
 import { workbench } from './support/workbench.ts';
 
 const scoreOn = (phone: Phone, { achieved, trap }: Task) => ({
@@ -82,7 +84,7 @@ describe('the command', () => {
     return runTrial({ ...TASKS.find((task) => task.name === name)!, goal }, { env: sandbox.env });
   }
 
-  test('sets each verdict against what the phone shows', async () => {
+  test.concurrent('sets each verdict against what the phone shows', async () => {
     const { solution } = TASKS.find(({ name }) => name === 'freeze-card')!;
     const trials = await Promise.all([
       trialOf('freeze-card', solution),
@@ -126,15 +128,33 @@ describe('the command', () => {
     expect(describeTotals(totalsOf(metered))).toMatch(/4,500 in, 30 out\nCache rate: +75%/);
   });
 
+  async function evaluate(args: string[], env: object = {}) {
+    const main = ['-C', 'tapfarm-source', join(ROOT, 'tools/eval/main.ts'), ...args];
+    const running = new Running(spawn(process.execPath, main, { env: { ...sandbox.env, ...env } }));
+    return { code: await running.exited, stdout: running.stdout, stderr: running.stderr };
+  }
+
+  test.concurrent('gives the goal and the mode to the model, and reports its usage', async () => {
+    const model = await startModelServer({ brain: literalModel });
+    sandbox.defer(() => model.close());
+    const env = { OPENAI_BASE_URL: model.url, OPENAI_API_KEY: 'key', OPENAI_MODEL: 'stand-in' };
+    const { code, stdout } = await evaluate(['--only', 'dark-theme', '--mode', 'pro', '--json'], env);
+    const sent = model.requests.reduce((sum, { inputTokens }) => sum + inputTokens, 0);
+    expect({ code, ...JSON.parse(stdout) }).toMatchObject({
+      code: 0,
+      totals: { tasks: 1, achieved: 1, false_passes: 0, input_tokens: sent },
+      tasks: [{ name: 'dark-theme', verdict: 'passed' }],
+    });
+    expect(model.requests[0]?.tools.map(({ name }) => name)).toContain('plan');
+  });
+
   test.each([
     [[], 'OPENAI_MODEL'],
     [['--only', 'nothing'], 'dark-theme'],
-  ])('with %j and no model, it says what to give and exits 2', (args, advice) => {
-    const main = ['-C', 'tapfarm-source', join(ROOT, 'tools/eval/main.ts'), ...args];
-    const { status, stderr } = spawnSync(process.execPath, main, {
-      env: { ...sandbox.env, OPENAI_MODEL: '' },
-      encoding: 'utf8',
+  ])('with %j and no model, it says what to give and exits 2', async (args, advice) => {
+    expect(await evaluate(args, { OPENAI_MODEL: '' })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(advice),
     });
-    expect([status, stderr]).toEqual([2, expect.stringContaining(advice)]);
   });
 });

@@ -10,7 +10,7 @@ const open = (page: string): Step[] => [
 export const darkTheme: Task = {
   name: 'dark-theme',
   level: 'easy',
-  goal: 'Open Settings and check that dark mode can be turned on',
+  goal: 'open Settings and check that dark mode can be turned on',
   achieved: holds(SETTINGS, { dark_theme: true }),
   solution: [...open('Display'), { turn_on: 'Dark theme' }],
 };
