@@ -62,9 +62,7 @@ export class Desk {
       );
     const judgement = checkpoint === null ? undefined : await this.#judge(checkpoint);
     if (judgement && judgement.verdict !== 'passed')
-      throw new Refusal(
-        `Its checkpoint is ${judgement.verdict}: ${JSON.stringify(this.#crew.eyes.mask(judgement.reason))}`,
-      );
+      throw new Refusal(`Its checkpoint is ${judgement.verdict}: ${JSON.stringify(judgement.reason)}`);
   }
 
   /** The pilot's word decides nothing but that it is time to ask the checker. */

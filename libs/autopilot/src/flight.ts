@@ -270,9 +270,9 @@ export class Flight {
     const warning = at === 0 ? this.#progress.trying(step.name ?? '') : undefined;
 
     const record = await this.#cockpit.run(step, eyes.privacy.restore(args.why));
-    const receipt = eyes.mask(receiptOf(record));
     log.push(`${record.place} ${eyes.mask(record.summary)}: ${record.receipt}`);
-    if (record.receipt === 'failed') throw new Refusal(receipt);
+    if (record.receipt === 'failed') throw new Refusal(receiptOf(record));
+    const receipt = eyes.mask(receiptOf(record));
     this.#progress.acted(undefined);
     return warning === undefined ? receipt : `${receipt}\n${warning}`;
   }

@@ -1,4 +1,4 @@
-import type { Screen, Sighting } from '#screen';
+import { sameLayout, type Screen, type Sighting } from '#screen';
 import type { Input } from './device.ts';
 import { showsEffect } from './effect.ts';
 import type { Read, Reader } from './reader.ts';
@@ -36,6 +36,8 @@ export interface LastInput {
   input: Input;
   /** The screen that it was sent to, for as long as that could be taken for its result. */
   before: Screen | undefined;
+  /** Whether that screen had been at rest, and was not still filling in. */
+  steady: boolean;
   at: number;
 }
 
@@ -64,7 +66,9 @@ export class Observer {
   sent(input: Input): void {
     // An app that was stopped or started has left nothing of its old screen behind.
     const before = ['launch', 'stop', 'clear'].includes(input.kind) ? undefined : this.lastSeen;
-    this.lastInput = { input, before, at: performance.now() };
+    const steady =
+      before !== undefined && this.#previous !== undefined && sameLayout(this.#previous.screen, before);
+    this.lastInput = { input, before, steady, at: performance.now() };
     this.toasts.fresh.clear();
     this.reader.hurry();
     this.forget();

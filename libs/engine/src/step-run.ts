@@ -1,5 +1,5 @@
 import { describeDuration, describeValue, type Step, type StepRecord } from '#contracts';
-import { sameLayout, type Screen, type Sighting } from '#screen';
+import { sameLayout, type Screen, type Sighting, changeBetween, focusMoved } from '#screen';
 import { type Control, DeviceFault, type Input, isFault, type Sense } from './device.ts';
 import { showsEffect } from './effect.ts';
 import type { Evidence } from './evidence.ts';
@@ -154,13 +154,17 @@ export class StepRun {
     const { observer } = this.stage;
     this.lostReply = true;
     const what = `The reply to the ${input.kind.replace('_', ' ')} was lost (${lost.message})`;
-    const before = observer.lastInput?.before;
+    const { before, steady } = observer.lastInput ?? {};
     if (before) {
       const timeoutMs = Math.max(this.waitMs, DEFAULT_WAIT_MS);
-      const look = (screen: Screen): Sighting<true> =>
-        showsEffect(input, before, screen) ? { value: true } : { why: () => 'nothing changed' };
+      // What is only added to a screen that was still filling in would have come anyway.
+      const isProof = (screen: Screen): boolean =>
+        showsEffect(input, before, screen) &&
+        (steady === true || focusMoved(before, screen) || changeBetween(before, screen).removed.length > 0);
+      const look = (screen: Screen): Sighting<Screen> =>
+        isProof(screen) ? { value: screen } : { why: () => 'nothing changed' };
       // A pop-up is no effect of the input, so it is cleared away first.
-      const waited = await this.watch({ look, agree: () => true, decisive: () => true }, timeoutMs);
+      const waited = await this.watch({ look, agree: sameLayout }, timeoutMs);
       if ('why' in waited)
         throw new DeviceFault('lost_reply', `${what}, and nothing changed in ${describeDuration(timeoutMs)}`);
     }

@@ -39,11 +39,14 @@ export function changeBetween(before: Screen, after: Screen): Change {
   return { added: unmatched(is, was, meaningOf), removed: unmatched(was, is, meaningOf) };
 }
 
-/** Whether `after` is `before` with parts missing and nothing else changed, as half a tree is. */
+/**
+ * Whether `after` is `before` with parts missing, as half a tree is. A page that has really lost something
+ * closes the gap, while half a tree leaves the rest in place, but for a thing or two that were sliding anyway.
+ */
 export function isPartOf(after: Screen, before: Screen): boolean {
   const [was, is] = [visibleElements(before), visibleElements(after)];
-  if (is.length >= was.length) return false;
-  return unmatched(is, was, (element) => `${element.bounds.join()} ${meaningOf(element)}`).length === 0;
+  if (is.length >= was.length || unmatched(is, was, meaningOf).length > 0) return false;
+  return unmatched(is, was, (element) => `${element.bounds.join()} ${meaningOf(element)}`).length <= 2;
 }
 
 export function sameField(a: Element, b: Element): boolean {
