@@ -19,8 +19,22 @@ export function showsEffect(input: Input, before: Screen, after: Screen, again =
   if (keyboardMoved && input.kind === 'key' && input.key === 'back') return true;
   if (!keyboardMoved && removed.length > 0) return true;
   if (again) return false;
-  const newToast = after.toasts.some((toast) => !before.toasts.includes(toast));
-  return newToast || focusMoved(before, after) || (!keyboardMoved && added.length > 0);
+  return hasNewToast(before, after) || focusMoved(before, after) || (!keyboardMoved && added.length > 0);
+}
+
+/** For an input that may never have arrived. What is only added proves nothing: a page may fill in by itself. */
+export function provesEffect(input: Input, before: Screen, after: Screen): boolean {
+  return (
+    showsEffect(input, before, after) &&
+    (MOVES.has(input.kind) ||
+      changeBetween(before, after).removed.length > 0 ||
+      focusMoved(before, after) ||
+      hasNewToast(before, after))
+  );
+}
+
+function hasNewToast(before: Screen, after: Screen): boolean {
+  return after.toasts.some((toast) => !before.toasts.includes(toast));
 }
 
 /** One label in other words, as when "Draft" turns to "Saving". A number that moves is a result. */

@@ -36,8 +36,6 @@ export interface LastInput {
   input: Input;
   /** The screen that it was sent to, for as long as that could be taken for its result. */
   before: Screen | undefined;
-  /** Whether that screen had been at rest, and was not still filling in. */
-  steady: boolean;
   at: number;
 }
 
@@ -66,9 +64,7 @@ export class Observer {
   sent(input: Input): void {
     // An app that was stopped or started has left nothing of its old screen behind.
     const before = ['launch', 'stop', 'clear'].includes(input.kind) ? undefined : this.lastSeen;
-    const steady =
-      before !== undefined && this.#previous !== undefined && sameLayout(this.#previous.screen, before);
-    this.lastInput = { input, before, steady, at: performance.now() };
+    this.lastInput = { input, before, at: performance.now() };
     this.toasts.fresh.clear();
     this.reader.hurry();
     this.forget();

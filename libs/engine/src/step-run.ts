@@ -1,7 +1,7 @@
 import { describeDuration, describeValue, type Step, type StepRecord } from '#contracts';
-import { sameLayout, type Screen, type Sighting, changeBetween, focusMoved } from '#screen';
+import { sameLayout, type Screen, type Sighting } from '#screen';
 import { type Control, DeviceFault, type Input, isFault, type Sense } from './device.ts';
-import { showsEffect } from './effect.ts';
+import { provesEffect } from './effect.ts';
 import type { Evidence } from './evidence.ts';
 import type { Wait, Waited, WaitOptions } from './observer.ts';
 import { StepFailure, timedOut } from './outcome.ts';
@@ -154,15 +154,11 @@ export class StepRun {
     const { observer } = this.stage;
     this.lostReply = true;
     const what = `The reply to the ${input.kind.replace('_', ' ')} was lost (${lost.message})`;
-    const { before, steady } = observer.lastInput ?? {};
+    const before = observer.lastInput?.before;
     if (before) {
       const timeoutMs = Math.max(this.waitMs, DEFAULT_WAIT_MS);
-      // What is only added to a screen that was still filling in would have come anyway.
-      const isProof = (screen: Screen): boolean =>
-        showsEffect(input, before, screen) &&
-        (steady === true || focusMoved(before, screen) || changeBetween(before, screen).removed.length > 0);
       const look = (screen: Screen): Sighting<Screen> =>
-        isProof(screen) ? { value: screen } : { why: () => 'nothing changed' };
+        provesEffect(input, before, screen) ? { value: screen } : { why: () => 'nothing changed' };
       // A pop-up is no effect of the input, so it is cleared away first.
       const waited = await this.watch({ look, agree: sameLayout }, timeoutMs);
       if ('why' in waited)
