@@ -1,3 +1,4 @@
+import type { CaseRun } from '#android';
 import { Autopilot } from '#autopilot';
 import type { Case, ModelRequest, ModelSettings, Step, Values } from '#contracts';
 import { Relay } from '#relay';
@@ -26,12 +27,15 @@ async function flightDeck(options: DeckOptions) {
   const bench = await workbench(options.phone);
   const asked: ModelRequest[] = [];
 
-  const fly = (steps: Step[], more: Partial<Case> = {}, values?: Values) => {
+  const fly = (steps: Step[], more: Partial<Case> = {}, values?: Values, run: Partial<CaseRun> = {}) => {
     const ask = (request: ModelRequest, signal: AbortSignal) => {
       asked.push(request);
       return relay.ask(request, { id: 'a task', choice: more.autopilot }, signal);
     };
-    return bench.run(steps, more, values, { pilot: new Autopilot({ ...settings, ask }, more.autopilot) });
+    return bench.run(steps, more, values, {
+      pilot: new Autopilot({ ...settings, ask }, more.autopilot),
+      ...run,
+    });
   };
   const requests = (role: string) => server.requests.filter((seen) => roleOf(seen) === role);
   const close = async () => {

@@ -54,7 +54,7 @@ function clausesOf(seen: Seen) {
 export function stepsDone(text: string) {
   const counted = (pattern: RegExp) => Number(pattern.exec(text)?.[1] ?? 0);
   const receipts =
-    text.match(/^Step [\d.]+: (?:done|unknown)|^(?:before-)?\d+\.\d+ .*: done$/gm)?.length ?? 0;
+    text.match(/^Step [\d.]+: (?:done|unknown)|^(?:before-)*\d+\.\d+ .*: done$/gm)?.length ?? 0;
   return receipts + counted(/(\d+) steps are finished/) + counted(/\((\d+) more before these\)/);
 }
 
@@ -120,10 +120,16 @@ function checker(seen: Seen): Thought {
   const found = lines.find(
     (line) => line.includes(JSON.stringify(label)) && (!state || / on\b/.test(line.replace(/"[^"]*"/g, ''))),
   );
-  const quote = found ?? lines.find((line) => line.includes('"'));
+  // A pass needs a line of the last screen that the app itself has put there.
+  const other = lines
+    .slice(lines.indexOf('Now:'))
+    .find((line) => line.includes('"') && !line.endsWith('test)'));
+  const enough =
+    found !== undefined && !found.endsWith('test)') && lines.indexOf(found) > lines.indexOf('Now:');
+  const quotes = (enough ? [found] : [found, other]).filter(Boolean);
   return call('verdict', {
     reason: `${label} is ${found ? '' : 'not '}shown`,
-    citations: [{ step, quote }],
+    citations: quotes.map((quote) => ({ step, quote })),
     verdict: found ? 'passed' : 'failed',
   });
 }

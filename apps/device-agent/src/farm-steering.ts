@@ -13,6 +13,8 @@ export class FarmSteering implements Steering {
   readonly attended: boolean;
   pauseWanted = false;
   untimed: Untimed = (work) => work();
+  /** Resolves once the steps so far are on the farm, to whether all of them arrived. */
+  stored = (): Promise<boolean> => Promise.resolve(true);
   readonly #calls: AttemptCalls;
   readonly #pauseMs: number;
   readonly #taken = new Set<string>();
@@ -59,13 +61,25 @@ export class FarmSteering implements Steering {
   }
 
   pause(handover: Handover | undefined, control: Control, why?: string): Promise<void> {
-    const wait = ({ signal }: Control): Promise<void> =>
-      new Promise<void>((resume, reject) => {
-        this.#paused = { handover, why, resume };
+    const wait = async ({ signal }: Control): Promise<void> => {
+      // A later attempt must not build on a trace with gaps.
+      const whole = await this.stored();
+      signal.throwIfAborted();
+      await new Promise<void>((resume, reject) => {
+        this.#paused = { handover: whole ? handover : undefined, why, resume };
         signal.addEventListener('abort', () => reject(signal.reason as Error));
         void this.sync();
-      }).finally(() => (this.#paused = undefined));
-    return this.untimed(() => withTimeLimit(control, this.#pauseMs, 'A pause that keeps its device', wait));
+      });
+    };
+    // The farm must hear that input goes on, unless the attempt is over and its handover may still be wanted.
+    const leave = async (): Promise<void> => {
+      if (control.signal.aborted) return;
+      this.#paused = undefined;
+      await this.sync();
+    };
+    return this.untimed(() =>
+      withTimeLimit(control, this.#pauseMs, 'A pause that keeps its device', wait).finally(leave),
+    );
   }
 
   #announce(): void {

@@ -59,7 +59,8 @@ async function drive(
     setUp,
     pilot,
     handover: claim.handover ?? undefined,
-    steering: (untimed) => Object.assign(steering, { untimed }),
+    steering: (untimed) =>
+      Object.assign(steering, { untimed, stored: async () => !(await uploader.flush()) }),
     onStep: (result) => uploader.add(result),
   };
   return runCase(device, run, hold);

@@ -1,5 +1,5 @@
-import type { Autopilot as Settings, Judgement, StepRecord } from '#contracts';
-import type { Cockpit, Pilot } from '#engine';
+import { type Autopilot as Settings, clip, type Judgement, type StepRecord } from '#contracts';
+import type { Briefing, Cockpit, Pilot } from '#engine';
 import type { Screen } from '#screen';
 import { judge } from './checker.ts';
 import { Crew } from './crew.ts';
@@ -17,18 +17,24 @@ interface State {
   guidance: string[];
   tokensUsed: number;
   exhibits: Exhibit[];
+  written: string[];
 }
 
 /** Runs the steps in words of one attempt. */
 export class Autopilot implements Pilot {
   readonly #crew: Crew;
+  #flight: Flight | undefined;
+  /** The `do` that an earlier attempt paused in, until this one has taken it up. */
+  #paused: FlightState | undefined;
 
   constructor(model: Model, settings: Settings = {}) {
     this.#crew = new Crew(model, settings);
   }
 
-  begin(hide: (text: string) => string): void {
+  begin({ hide, isFresh, saved }: Briefing): void {
     this.#crew.eyes.hideSecrets = hide;
+    this.#crew.witness.isFresh = isFresh;
+    if (saved !== undefined) this.#restore(saved as State);
   }
 
   see(screen: Screen): void {
@@ -40,47 +46,56 @@ export class Autopilot implements Pilot {
     this.#crew.witness.stepped(record, screen);
   }
 
-  do(words: string, cockpit: Cockpit): Promise<Judgement | undefined> {
-    const earlier = this.#resume(cockpit);
-    const flight = new Flight(this.#crew, cockpit, this.#crew.eyes.mask(words), earlier);
-    this.#crew.state = () => this.#state(flight.state);
-    return flight.fly();
+  async do(words: string, cockpit: Cockpit): Promise<Judgement | undefined> {
+    // An interruption may have a `do` of its own.
+    const [outer, earlier] = [this.#flight, this.#paused];
+    this.#paused = undefined;
+    this.#flight = new Flight(this.#crew, cockpit, this.#crew.eyes.mask(words), earlier);
+    const judgement = await this.#flight.fly().finally(() => (this.#flight = outer));
+    return judgement && this.#unmasked(judgement);
   }
 
   async check(words: string, cockpit: Cockpit): Promise<Judgement | undefined> {
     const crew = this.#crew;
-    this.#resume(cockpit);
-    // If this is the `check` of a step that has a `do` too, a later attempt must not start that over.
-    if (!this.#flown(cockpit.place)) crew.state = () => this.#state();
-    return crew.settings.checker ? judge(crew, cockpit, crew.eyes.mask(words)) : undefined;
+    while (crew.settings.checker) {
+      await crew.heedUser(cockpit);
+      const judgement = await judge(crew, cockpit, crew.eyes.mask(words));
+      if (judgement) return this.#unmasked(judgement);
+    }
+    return undefined;
   }
 
-  #flown(place: string): boolean {
-    return this.#crew.witness.exhibits.at(-1)?.step.startsWith(`${place}.`) ?? false;
+  #unmasked({ verdict, reason, citations }: Judgement): Judgement {
+    const restore = (text: string): string => clip(this.#crew.eyes.privacy.restore(text), 3000);
+    return {
+      verdict,
+      reason: restore(reason),
+      citations: citations.map(({ step, quote }) => ({ step: step.trim(), quote: restore(quote) })),
+    };
   }
 
-  #state(flight?: FlightState): State {
+  save(): State {
     const { eyes, guidance, line, witness } = this.#crew;
     return {
-      flight,
+      flight: this.#flight?.state ?? this.#paused,
       guidance,
       privacy: eyes.privacy.toJSON(),
       tokensUsed: line.tokensUsed,
       exhibits: witness.exhibits.slice(-EXHIBITS_HANDED_OVER),
+      written: witness.written,
     };
   }
 
-  #resume(cockpit: Cockpit): FlightState | undefined {
+  #restore({ flight, privacy, guidance, tokensUsed, exhibits, written }: State): void {
     const crew = this.#crew;
-    const state = cockpit.resumed as State | undefined;
-    if (!state || crew.line.tokensUsed > 0) return undefined;
-    crew.eyes.privacy = new Privacy(state.privacy);
-    crew.guidance = state.guidance;
-    crew.line.tokensUsed = state.tokensUsed;
+    crew.eyes.privacy = new Privacy(privacy);
+    crew.guidance = guidance;
+    crew.line.tokensUsed = tokensUsed;
+    crew.witness.written.push(...written);
     // This attempt numbers its own steps from the start again.
     crew.witness.exhibits.push(
-      ...state.exhibits.map((exhibit) => ({ ...exhibit, step: `before-${exhibit.step}` })),
+      ...exhibits.map((exhibit) => ({ ...exhibit, step: `before-${exhibit.step}` })),
     );
-    return state.flight && { ...state.flight, log: state.flight.log.map((line) => `before-${line}`) };
+    this.#paused = flight && { ...flight, log: flight.log.map((line) => `before-${line}`) };
   }
 }

@@ -1,13 +1,14 @@
 import { z } from 'zod';
-import { type Citation, clip, describeDuration, type Judgement, type Message } from '#contracts';
+import { describeDuration, type Judgement, type Message, type ModelFault } from '#contracts';
 import type { Cockpit } from '#engine';
+import { flawIn, isSupported } from './citations.ts';
 import type { Crew } from './crew.ts';
 import type { Picture } from './eyes.ts';
 import { CHECKER_INSTRUCTIONS } from './instructions.ts';
 import { RECALL } from './pilot-tools.ts';
 import { tokensIn } from './tokens.ts';
 import { Toolkit } from './toolkit.ts';
-import { type Exhibit, isSupported, present } from './witness.ts';
+import { type Exhibit, present } from './witness.ts';
 
 const MAX_TURNS = 8;
 /** One slip in a citation gets a second go. A checker that keeps citing what is not there gets none. */
@@ -30,18 +31,49 @@ function undecided(reason: string): Judgement {
   return { verdict: 'inconclusive', reason, citations: [] };
 }
 
-/** Has a separate model judge a claim from the evidence alone. Nothing that the pilot said reaches it. */
-export async function judge(crew: Crew, cockpit: Cockpit, claim: string): Promise<Judgement> {
-  const { eyes, witness, line, settings } = crew;
+/**
+ * Has a separate model judge a claim from the evidence alone. Nothing that the pilot said reaches it.
+ * The judgement is still masked. There is none if the user has stepped in meanwhile.
+ */
+export async function judge(crew: Crew, cockpit: Cockpit, claim: string): Promise<Judgement | undefined> {
+  const { eyes, witness, line, guidance, judged } = crew;
   const screen = await cockpit.look();
   cockpit.pin();
   if (!eyes.mayUse(screen)) return undecided('The app in front is outside the task, so there is no evidence');
   const exhibits = [...witness.exhibits, witness.now(cockpit.place, screen)];
-  const picture = line.takesImages ? await eyes.picture(cockpit, screen) : undefined;
-  const messages = [opening(crew, claim, exhibits, typeof picture === 'object' ? picture : undefined)];
+  // Asked often enough about the same evidence, a model would give every answer.
+  const key = JSON.stringify([claim, guidance.length, exhibits.length, exhibits.at(-1)]);
+  const known = judged.get(key);
+  if (known) return known;
 
+  const image = line.takesImages ? await eyes.picture(cockpit, screen) : undefined;
+  const picture = typeof image === 'object' ? image : undefined;
+  const hear = (tokens: number): ReturnType<typeof hearing> =>
+    hearing(crew, cockpit, opening(guidance, tokens, claim, exhibits, picture), exhibits);
+  let result = await hear(crew.contextTokens / 2);
+  if (result && 'kind' in result && result.kind === 'too_long') result = await hear(crew.contextTokens / 16);
+  if (result === undefined) return undefined;
+  if ('verdict' in result) {
+    judged.set(key, result);
+    return result;
+  }
+  if (result.kind === 'too_long')
+    return undecided(`The evidence is too long for the checker: ${result.message}`);
+  await crew.awaitModel(cockpit, result);
+  return judge(crew, cockpit, claim);
+}
+
+/** Asks until a verdict's citations hold. */
+async function hearing(
+  { witness, line, settings }: Crew,
+  cockpit: Cockpit,
+  first: Message,
+  exhibits: Exhibit[],
+): Promise<Judgement | ModelFault | undefined> {
+  const messages = [first];
+  const { news } = cockpit.steering;
   const timeOut = AbortSignal.timeout(settings.check_ms);
-  const signal = AbortSignal.any([cockpit.signal, timeOut]);
+  const signal = AbortSignal.any([cockpit.signal, timeOut, news]);
   let objection = 'it gave no verdict';
   for (let turn = 0, rejections = 0; turn < MAX_TURNS && rejections < MAX_REJECTIONS; turn++) {
     const question = {
@@ -54,14 +86,10 @@ export async function judge(crew: Crew, cockpit: Cockpit, claim: string): Promis
     } as const;
     const { reply, fault } = await line.ask(question, signal);
     cockpit.signal.throwIfAborted();
+    if (news.aborted) return undefined;
     if (timeOut.aborted)
       return undecided(`The checker gave no verdict in ${describeDuration(settings.check_ms)}`);
-    if (fault?.kind === 'exhausted') {
-      await crew.awaitModel(cockpit, fault);
-      return judge(crew, cockpit, claim);
-    }
-    if (fault?.kind === 'too_long')
-      return undecided(`The evidence is too long for the checker: ${fault.message}`);
+    if (fault?.kind === 'exhausted' || fault?.kind === 'too_long') return fault;
 
     const calls = reply ? TOOLKIT.callsIn(reply) : [];
     if (reply) messages.push(reply);
@@ -73,12 +101,7 @@ export async function judge(crew: Crew, cockpit: Cockpit, claim: string): Promis
         const flaw = verdict === 'inconclusive' ? undefined : flawIn(verdict, citations, exhibits);
         if (flaw === undefined) {
           const cited = citations.filter((citation) => isSupported(citation, exhibits)).slice(0, 20);
-          const restore = (text: string): string => clip(eyes.privacy.restore(text), 3000);
-          return {
-            verdict,
-            reason: restore(reason),
-            citations: cited.map(({ step, quote }) => ({ step: step.trim(), quote: restore(quote) })),
-          };
+          return { verdict, reason, citations: cited };
         }
         rejections++;
         objection = `it said "${verdict}", but ${flaw}`;
@@ -94,34 +117,20 @@ export async function judge(crew: Crew, cockpit: Cockpit, claim: string): Promis
   return undecided(`The checker's word cannot be taken: ${objection}`);
 }
 
-function flawIn(
-  verdict: 'passed' | 'failed',
-  citations: Citation[],
-  exhibits: Exhibit[],
-): string | undefined {
-  if (citations.length === 0) return 'it cited nothing';
-  const unfounded = citations.find((citation) => !isSupported(citation, exhibits));
-  if (unfounded)
-    return `step ${clip(unfounded.step, 50)} does not show ${JSON.stringify(clip(unfounded.quote, 200))}`;
-  const last = exhibits.slice(-1);
-  return verdict === 'failed' || citations.some((citation) => isSupported(citation, last))
-    ? undefined
-    : `it cited nothing of the last screen, which is step ${last[0]?.step}`;
-}
-
-/** The newest evidence whole, as far as half of the context goes. The rest is listed, and can be recalled. */
+/** The newest evidence whole, as far as the tokens go. The rest is listed, and can be recalled. */
 function opening(
-  { guidance, contextTokens }: Crew,
+  guidance: string[],
+  tokens: number,
   claim: string,
   exhibits: Exhibit[],
   picture: Picture | undefined,
 ): Message {
-  let room = contextTokens / 2;
+  let room = tokens;
   const parts: string[] = [];
   for (const [at, exhibit] of [...exhibits.entries()].reverse()) {
     const whole = present(exhibit);
     const repeats = exhibit.shown !== '' && exhibit.shown === exhibits[at + 1]?.shown;
-    const fits = parts.length === 0 || (room > contextTokens / 8 && !repeats);
+    const fits = parts.length === 0 || (room > tokens / 4 && !repeats);
     const part = fits ? whole : `Step ${exhibit.step}, ${exhibit.heading}`;
     if ((room -= tokensIn(part)) < 0 && parts.length > 0) {
       parts.unshift(`(${at + 1} earlier steps are left out. Use recall.)`);

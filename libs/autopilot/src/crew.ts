@@ -1,4 +1,4 @@
-import { type Autopilot, DEFAULT_AUTOPILOT, type ModelFault } from '#contracts';
+import { type Autopilot, DEFAULT_AUTOPILOT, type ModelFault, type Judgement } from '#contracts';
 import { type Cockpit, Halt } from '#engine';
 import { Eyes } from './eyes.ts';
 import { type Model, ModelLine } from './model-line.ts';
@@ -15,9 +15,9 @@ export class Crew {
   readonly witness: Witness;
   /** What the user has said since the start, masked. */
   guidance: string[] = [];
+  /** The checker's judgements, by claim and evidence. */
+  readonly judged = new Map<string, Judgement>();
   contextTokens: number;
-  /** What the `do` that is under way would hand to a later attempt. */
-  state: () => unknown = () => undefined;
 
   constructor(model: Model, settings: Autopilot) {
     this.settings = { ...DEFAULT_AUTOPILOT, ...settings };
@@ -30,10 +30,22 @@ export class Crew {
     );
   }
 
+  /** Takes up a pause and any guidance, and gives what the pilot is to be told of them. */
+  async heedUser({ steering, pause }: Cockpit): Promise<string[]> {
+    const news: string[] = [];
+    if (steering.pauseWanted) {
+      await pause();
+      news.push('The task was paused, and the phone may have been used.');
+    }
+    const added = steering.takeGuidance().map(this.eyes.mask);
+    this.guidance.push(...added);
+    return [...news, ...added.map((text) => `The user added: ${text}`)];
+  }
+
   /** Every retry has failed. Someone who is watching can resume when the model is back. */
   async awaitModel(cockpit: Cockpit, { message }: ModelFault): Promise<void> {
     const why = `The model did not answer: ${message}`;
     if (!cockpit.steering.attended) throw new Halt('blocked', why);
-    await cockpit.pause(this.state(), why);
+    await cockpit.pause(why);
   }
 }

@@ -1,11 +1,11 @@
 import { clip, type Judgement } from '#contracts';
 import type { Cockpit } from '#engine';
 import { judge } from './checker.ts';
+import { isSupported } from './citations.ts';
 import type { Crew } from './crew.ts';
 import { Refusal } from './device-tools.ts';
 import type { ArgsOf } from './pilot-tools.ts';
 import { Plan } from './plan.ts';
-import { isSupported } from './witness.ts';
 
 const MAX_NOTES = 20;
 
@@ -18,6 +18,8 @@ export interface Ending {
 export class Desk {
   readonly plan = new Plan();
   notes: string[] = [];
+  /** The checkpoints that have failed and not passed since, each with its reason. */
+  unmet = new Map<string, string>();
   readonly #crew: Crew;
   readonly #cockpit: Cockpit;
   readonly #goal: string;
@@ -28,8 +30,20 @@ export class Desk {
     this.#goal = goal;
   }
 
-  #judge(claim: string): Promise<Judgement | undefined> {
-    return this.#crew.settings.checker ? judge(this.#crew, this.#cockpit, claim) : Promise.resolve(undefined);
+  async #judge(claim: string): Promise<Judgement | undefined> {
+    if (!this.#crew.settings.checker) return undefined;
+    const judgement = await judge(this.#crew, this.#cockpit, claim);
+    if (!judgement) throw new Refusal('Not run: the user has stepped in');
+    return judgement;
+  }
+
+  /** A fault that the checker saw on the way cannot be planned away. */
+  async #judgeGoal(): Promise<Judgement | undefined> {
+    const judgement = await this.#judge(this.#goal);
+    const [unmet] = this.unmet;
+    if (judgement?.verdict !== 'passed' || !unmet) return judgement;
+    const reason = `The goal seems met, but the checkpoint ${JSON.stringify(unmet[0])} failed: ${unmet[1]}`;
+    return { ...judgement, verdict: 'inconclusive', reason };
   }
 
   note({ text }: ArgsOf<'note'>): string {
@@ -41,7 +55,7 @@ export class Desk {
     if ((stages === null) === (updates === null)) throw new Refusal('Give stages or updates, and not both');
     if (stages) {
       // A pilot that has lost its place may be about to do again what is done.
-      const judgement = this.plan.stages.length > 0 && hasActed ? await this.#judge(this.#goal) : undefined;
+      const judgement = this.plan.stages.length > 0 && hasActed ? await this.#judgeGoal() : undefined;
       if (judgement?.verdict === 'passed') return { judgement };
       this.plan.replace(stages);
     }
@@ -60,23 +74,25 @@ export class Desk {
       throw new Refusal(
         `No screen has shown ${JSON.stringify(clip(quote, 200))}. Copy the words of one line`,
       );
-    const judgement = checkpoint === null ? undefined : await this.#judge(checkpoint);
+    if (checkpoint === null) return;
+    const judgement = await this.#judge(checkpoint);
+    if (judgement?.verdict === 'passed') this.unmet.delete(checkpoint);
+    if (judgement?.verdict === 'failed') this.unmet.set(checkpoint, judgement.reason);
     if (judgement && judgement.verdict !== 'passed')
       throw new Refusal(`Its checkpoint is ${judgement.verdict}: ${JSON.stringify(judgement.reason)}`);
   }
 
   /** The pilot's word decides nothing but that it is time to ask the checker. */
   async finish({ outcome, reason }: ArgsOf<'finish'>): Promise<Ending> {
-    const said = clip(this.#crew.eyes.privacy.restore(reason), 2000);
     const ending = (verdict: 'blocked' | 'inconclusive', why: string): Ending => ({
-      judgement: { verdict, reason: `${why}: ${said}`, citations: [] },
+      judgement: { verdict, reason: `${why}: ${reason}`, citations: [] },
     });
     if (outcome === 'give_up') return ending('blocked', 'The autopilot gave up');
     const [open] = this.plan.open;
     if (outcome === 'done' && open)
       throw new Refusal(`Stage ${JSON.stringify(open.id)} is still open. Mark it done, or plan again`);
 
-    const judgement = await this.#judge(this.#goal);
+    const judgement = await this.#judgeGoal();
     if (outcome === 'done' || (judgement && judgement.verdict !== 'passed')) return { judgement };
     return ending(
       'inconclusive',

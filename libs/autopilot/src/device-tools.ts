@@ -16,7 +16,7 @@ export interface Resolver {
   named(what: string): string;
 }
 
-/** A call that is well formed, and is not done. The model is told why, once that has been masked. */
+/** A call that is well formed, and is not done. The model is told why, so the message must be masked already. */
 export class Refusal extends Error {}
 
 export interface DeviceTool<Shape extends z.ZodRawShape = z.ZodRawShape> extends ToolSpec<Shape> {

@@ -18,6 +18,7 @@ export interface FlightState {
   log: string[];
   notes: string[];
   stages: Stage[];
+  unmet: [checkpoint: string, reason: string][];
 }
 
 interface Sight {
@@ -57,15 +58,15 @@ export class Flight {
     this.#desk = new Desk(crew, cockpit, goal);
     this.#hands = new Hands(crew, goal);
     if (!earlier) return;
-    [this.#conversation.log, this.#desk.notes, this.#desk.plan.stages] = [
-      earlier.log,
-      earlier.notes,
-      earlier.stages,
-    ];
+    this.#conversation.log = earlier.log;
+    this.#desk.notes = earlier.notes;
+    this.#desk.plan.stages = earlier.stages;
+    this.#desk.unmet = new Map(earlier.unmet);
   }
 
   get state(): FlightState {
-    return { log: this.#conversation.log, notes: this.#desk.notes, stages: this.#desk.plan.stages };
+    const { notes, plan, unmet } = this.#desk;
+    return { log: this.#conversation.log, notes, stages: plan.stages, unmet: [...unmet] };
   }
 
   async fly(): Promise<Judgement | undefined> {
@@ -133,16 +134,7 @@ export class Flight {
   }
 
   async #heedUser(): Promise<void> {
-    const { steering } = this.#cockpit;
-    const lead: string[] = [];
-    if (steering.pauseWanted) {
-      await this.#cockpit.pause(this.#crew.state());
-      lead.push('The task was paused, and the phone may have been used.');
-    }
-    for (const text of steering.takeGuidance().map(this.#crew.eyes.mask)) {
-      this.#crew.guidance.push(text);
-      lead.push(`The user added: ${text}`);
-    }
+    const lead = await this.#crew.heedUser(this.#cockpit);
     if (lead.length === 0) return;
     this.#progress.forgive();
     this.#conversation.add(await this.#observe({ whole: true, lead }));
@@ -216,7 +208,7 @@ export class Flight {
         if (dropped === undefined) result = await this.#perform(call, at);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        result = eyes.mask(error.message);
+        result = error.message;
         dropped = 'a call before it did not succeed';
         if (call.name !== undefined) this.#progress.acted(result);
       }
@@ -257,8 +249,8 @@ export class Flight {
     }
   }
 
-  async #act(tool: DeviceTool, args: { why: string }, at: number): Promise<string> {
-    const { settings, eyes } = this.#crew;
+  async #act(tool: DeviceTool, args: { why: string; text?: string | null }, at: number): Promise<string> {
+    const { settings, eyes, witness } = this.#crew;
     const { log } = this.#conversation;
     if (settings.mode === 'pro' && this.#desk.plan.stages.length === 0)
       throw new Refusal('Not run: give a plan first');
@@ -269,17 +261,23 @@ export class Flight {
     const step = this.#hands.stepFor(tool, args, this.#view ?? { screen: now }, now);
     const warning = at === 0 ? this.#progress.trying(step.name ?? '') : undefined;
 
-    const record = await this.#cockpit.run(step, eyes.privacy.restore(args.why));
+    if (args.text && (step.input ?? step.write_file) !== undefined) witness.written.push(args.text);
+    const record = await this.#cockpit.run(step, eyes.privacy.restore(args.why), this.#hands.barFor(step));
     log.push(`${record.place} ${eyes.mask(record.summary)}: ${record.receipt}`);
-    if (record.receipt === 'failed') throw new Refusal(receiptOf(record));
-    const receipt = eyes.mask(receiptOf(record));
+    const receipt = receiptOf(record, eyes.mask);
+    if (record.receipt === 'failed') throw new Refusal(receipt);
     this.#progress.acted(undefined);
     return warning === undefined ? receipt : `${receipt}\n${warning}`;
   }
 }
 
 /** Errors and notes hold the phone's words, so they are quoted as its screens are. */
-function receiptOf({ place, receipt, error, notes, output }: StepRecord): string {
+function receiptOf(
+  { place, receipt, error, notes, output }: StepRecord,
+  mask: (text: string) => string,
+): string {
   const said = [error, ...notes, output].filter((part) => part !== undefined);
-  return [`Step ${place}: ${receipt}`, ...said.map((part) => JSON.stringify(clip(part, 4000)))].join('; ');
+  return [`Step ${place}: ${receipt}`, ...said.map((part) => JSON.stringify(clip(mask(part), 4000)))].join(
+    '; ',
+  );
 }

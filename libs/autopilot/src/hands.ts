@@ -1,4 +1,5 @@
 import { describeProblem, describeStep, type Point, problemsOf, Step, clip } from '#contracts';
+import type { Bar } from '#engine';
 import { describeElement, type Element, sameLayout, type Screen, visibleElements } from '#screen';
 import type { Crew } from './crew.ts';
 import { type DeviceTool, Refusal, type Resolver } from './device-tools.ts';
@@ -41,7 +42,7 @@ export class Hands {
     const text = (words: string): string =>
       this.#crew.eyes.privacy.restore(words).replaceAll('${', () => '$${');
     const resolver: Resolver = {
-      element: (ref) => (labels.set(ref, nameOf(elementOf(ref), this.#crew.eyes.hideSecrets)), { ref }),
+      element: (ref) => (labels.set(ref, this.#nameOf(elementOf(ref))), { ref }),
       point: (x, y) => pointIn(view, now, x, y),
       text,
       typed: (words) => text(words).replace(SECRET, (_whole, name: string) => this.#secret(name)),
@@ -50,7 +51,7 @@ export class Hands {
     };
     const step = tool.step(args, resolver);
     const problem = problemsOf(Step.safeParse(step).error?.issues ?? [])[0];
-    if (problem) throw new Refusal(describeProblem(problem));
+    if (problem) throw new Refusal(this.#crew.eyes.mask(describeProblem(problem)));
 
     const locked = this.#crew.settings.apps !== undefined;
     if (locked) this.#keepInside(step, now);
@@ -60,16 +61,42 @@ export class Hands {
     return {
       ...step,
       ...(locked && step.open !== undefined && { app: this.#crew.settings.apps?.[0] }),
-      name: clip(name, 200),
+      name: this.#shorten(name, 200),
     };
   }
 
-  #keepInside({ launch, open, key }: Step, now: Screen): void {
+  /** A step of several inputs may leave the task's apps half way, and must stop there. */
+  barFor({ launch, open, key }: Step): Bar | undefined {
     const { eyes, settings } = this.#crew;
-    const leaves = launch === undefined ? SYSTEM_KEYS.has(key ?? '') : !eyes.allows(launch);
     const returns = launch !== undefined || open !== undefined || key === 'back';
-    if (leaves || (!returns && !eyes.mayUse(now)))
-      throw new Refusal(`This task may use only ${settings.apps?.join(', ')}`);
+    if (returns || settings.apps === undefined) return undefined;
+    return (screen) => (eyes.mayUse(screen) ? undefined : this.#lock);
+  }
+
+  get #lock(): string {
+    return `This task may use only ${this.#crew.settings.apps?.join(', ')}`;
+  }
+
+  #keepInside(step: Step, now: Screen): void {
+    const { launch, key = '' } = step;
+    const leaves = launch === undefined ? SYSTEM_KEYS.has(key) : !this.#crew.eyes.allows(launch);
+    if (leaves || this.barFor(step)?.(now) !== undefined) throw new Refusal(this.#lock);
+  }
+
+  /** For the trace, where a reference would say nothing. */
+  #nameOf(element: Element): string {
+    const labelOf = ({ text, desc, hint, editable, children }: Element): string =>
+      (editable ? hint || desc : text || desc) || (children.map(labelOf).find(Boolean) ?? '');
+    const label = this.#crew.eyes.hideSecrets(labelOf(element));
+    return label === ''
+      ? describeElement({ ...element, text: '' })
+      : JSON.stringify(this.#shorten(label, 80));
+  }
+
+  /** Half of a private value would no longer be known for one, so a cut never falls inside it. */
+  #shorten(text: string, most: number): string {
+    const { mask, privacy } = this.#crew.eyes;
+    return text.length <= most ? text : privacy.restore(clip(mask(text), most));
   }
 
   get #usersWords(): string {
@@ -111,12 +138,4 @@ function pointIn({ picture }: View, now: Screen, x: number, y: number): Point {
   const point = onDevice(picture, x, y);
   if (!point) throw new Refusal(`That is outside the image, which is ${picture.width} by ${picture.height}`);
   return point;
-}
-
-/** For the trace, where a reference would say nothing. */
-function nameOf(element: Element, hide: (text: string) => string): string {
-  const labelOf = ({ text, desc, hint, editable, children }: Element): string =>
-    (editable ? hint || desc : text || desc) || (children.map(labelOf).find(Boolean) ?? '');
-  const label = hide(labelOf(element));
-  return label === '' ? describeElement({ ...element, text: '' }) : JSON.stringify(clip(label, 80));
 }

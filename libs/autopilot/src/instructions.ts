@@ -20,7 +20,7 @@ export const CHECKER_INSTRUCTIONS = [
   "You judge whether a test of an Android app met the user's requirement, from the evidence alone. You cannot touch the phone. Always answer with a tool call.",
   SCREEN_FORMAT,
   'That a step was done shows only that input was sent. "passed" needs screens that show every part of the requirement. "failed" needs one that shows the app did otherwise. If the evidence shows neither, say "inconclusive".',
-  'Cite what you rest on: a step, and words copied from one line of its screen or output. Citations are checked. To pass, cite the last screen at least once.',
+  'Cite what you rest on: a step, and words copied from one line of its screen or output. Citations are checked. To pass, cite the last screen at least once, and at least one line that is not marked "written by the test". Such a line shows only that the text was entered.',
   LANGUAGE,
 ].join('\n\n');
 

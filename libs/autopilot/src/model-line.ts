@@ -1,5 +1,5 @@
 import type { Message, ModelAnswer, ModelRequest, ModelRole, ModelTraits } from '#contracts';
-import { Halt } from '#engine';
+import { Halt, pause } from '#engine';
 import { tokensIn, tokensOf } from './tokens.ts';
 
 /** The way to the model: the farm's relay, or one in this process. */
@@ -7,6 +7,8 @@ export interface Model extends ModelTraits {
   /** On an abort, it may give nothing. */
   ask(request: ModelRequest, signal: AbortSignal): Promise<ModelAnswer | undefined>;
 }
+
+const RELAY_CHANGE_MS = 1000;
 
 export type Question = Omit<ModelRequest, 'shared' | 'append_only'>;
 
@@ -48,6 +50,11 @@ export class ModelLine {
     if (fault?.kind === 'no_images' && this.takesImages) {
       this.takesImages = false;
       return this.ask(question, signal);
+    }
+    // Not by us: the farm is restarting, or its model has been changed.
+    if (fault?.kind === 'interrupted' && !signal.aborted) {
+      await pause(RELAY_CHANGE_MS, signal).catch(() => undefined);
+      if (!signal.aborted) return this.ask(question, signal);
     }
     if (fault?.kind === 'refused' || fault?.kind === 'no_images')
       throw new Halt('blocked', `The model refused: ${fault.message}`);

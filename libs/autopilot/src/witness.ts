@@ -1,12 +1,12 @@
-import { type Citation, clip, type StepRecord } from '#contracts';
+import { clip, type StepRecord } from '#contracts';
 import { sameLook, type Screen } from '#screen';
 import type { Eyes } from './eyes.ts';
 
 const MAX_PASSING_LINES = 80;
-/** Each character of a script without spaces, or a word, or a number with its separators. */
-const TOKEN =
-  /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}])[\p{L}\p{M}\p{N}_])+(?:[.,:]\d+)*/gu;
-const QUOTED = /"(?:[^"\\]|\\.)*"/g;
+export const NOW = 'Now:';
+export const WRITTEN = '(written by the test)';
+/** The quoted value of a field, or a line that a step has read. */
+const VALUE = /^(?:field .* =|output) "((?:[^"\\]|\\.)*)"/;
 
 /** What one step shows, as a model may read it. */
 export interface Exhibit {
@@ -20,6 +20,9 @@ export interface Exhibit {
 /** Keeps the evidence of the whole run, masked, for the checker and for whoever has folded it away. */
 export class Witness {
   readonly exhibits: Exhibit[] = [];
+  /** What the pilot has typed or put in a file. It could plant its own evidence that way. */
+  readonly written: string[] = [];
+  isFresh: (toast: string) => boolean = () => false;
   readonly #eyes: Eyes;
   readonly #keepsFlashes: boolean;
   /** Since the last step ended. */
@@ -33,7 +36,7 @@ export class Witness {
 
   see(screen: Screen): void {
     if (!this.#eyes.mayUse(screen)) return;
-    for (const toast of screen.toasts) this.#toasts.add(toast);
+    for (const toast of screen.toasts) if (this.isFresh(toast)) this.#toasts.add(toast);
     const last = this.#flashes.at(-1);
     if (this.#keepsFlashes && !(last && sameLook(last, screen)))
       this.#flashes = [...this.#flashes, screen].slice(-200);
@@ -41,53 +44,50 @@ export class Witness {
 
   stepped(record: StepRecord, screen: Screen | undefined): void {
     const { place, summary, receipt, error, notes, output, shows, judgement } = record;
+    // The screen comes first, since some values are known as private only by their neighbours there.
+    const seen = screen
+      ? this.#linesOn(screen, shows === 'before' ? 'Just before its input:' : 'At its end:')
+      : [];
+    const masked = (text: string, most: number): string => clip(this.#eyes.mask(text), most);
     // One judgement must not be the evidence for the next.
     const remarks = judgement ? [] : [error, ...notes].filter((remark) => remark !== undefined);
     const heading = [
-      `${clip(summary, 300)}: ${receipt}`,
-      ...remarks.map((remark) => JSON.stringify(clip(remark, 400))),
+      `${masked(summary, 300)}: ${receipt}`,
+      ...remarks.map((remark) => JSON.stringify(masked(remark, 400))),
     ].join('; ');
-    const lines =
-      output === undefined
-        ? []
-        : clip(output, 4000)
-            .split('\n')
-            .map((line) => `output ${JSON.stringify(this.#eyes.mask(line))}`);
-    const seen =
-      screen && this.#shownOn(screen, shows === 'before' ? 'Just before its input:' : 'At its end:');
-    this.exhibits.push({
-      step: place,
-      heading: this.#eyes.mask(heading),
-      shown: [...lines, ...(seen ? [seen] : [])].join('\n'),
-    });
-    this.#toasts.clear();
+    const read = output === undefined ? [] : masked(output, 4000).split('\n');
+    const lines = [...read.map((line) => `output ${JSON.stringify(line)}`), ...seen];
+    this.exhibits.push({ step: place, heading, shown: this.#marked(lines) });
+    for (const toast of this.#toasts) if (!this.isFresh(toast)) this.#toasts.delete(toast);
     this.#flashes = [];
   }
 
   /** The screen that a step which has not ended yet is judged on. */
   now(step: string, screen: Screen): Exhibit {
-    return { step, heading: 'the last screen', shown: this.#shownOn(screen, 'Now:') };
+    return { step, heading: 'the last screen', shown: this.#marked(this.#linesOn(screen, NOW)) };
   }
 
-  #shownOn(screen: Screen, when: string): string {
-    const eyes = this.#eyes;
-    const text = eyes.describe(screen, { aside: true });
-    const bare = (line: string): string => line.replace(/^(?:e\d+ )+/, '');
-    const known = new Set(text.split('\n').map(bare));
-    const passing = [
-      ...[...this.#toasts].map((toast) => `toast ${JSON.stringify(eyes.mask(toast))}`),
-      ...this.#flashes
-        .slice(1)
-        .flatMap((flash) => eyes.describe(flash, { aside: true }).split('\n').slice(1)),
-    ];
-    const gone = [...new Set(passing.map(bare))]
-      .filter((line) => !known.has(line))
-      .slice(0, MAX_PASSING_LINES);
-    return [
-      ...(gone.length > 0 ? ['Seen on the way, and gone:', ...gone] : []),
-      when,
-      ...text.split('\n').map(bare),
-    ].join('\n');
+  #linesOn(screen: Screen, when: string): string[] {
+    const linesOf = (each: Screen): string[] =>
+      this.#eyes
+        .describe(each, { aside: true })
+        .split('\n')
+        .map((line) => line.replace(/^(?:e\d+ )+/, ''))
+        .filter((line) => !line.startsWith('toast '));
+    const lines = linesOf(screen);
+    const passing = new Set(this.#flashes.slice(1).flatMap((flash) => linesOf(flash).slice(1)));
+    for (const line of lines) passing.delete(line);
+    const gone = [...passing].slice(0, MAX_PASSING_LINES);
+    const toasts = [...this.#toasts].map((toast) => `toast ${JSON.stringify(this.#eyes.mask(toast))}`);
+    return [...(gone.length > 0 ? ['Seen on the way, and gone:', ...gone] : []), when, ...lines, ...toasts];
+  }
+
+  #marked(lines: string[]): string {
+    const isWritten = (line: string): boolean => {
+      const value = gist(VALUE.exec(line)?.[1] ?? '');
+      return value !== '' && this.written.some((text) => gist(text).includes(value));
+    };
+    return lines.map((line) => (isWritten(line) ? `${line} ${WRITTEN}` : line)).join('\n');
   }
 
   recall(step: string): string {
@@ -100,21 +100,7 @@ export function present({ step, heading, shown }: Exhibit): string {
   return `Step ${step}, ${heading}\n${shown}`;
 }
 
-/** Whether one line of what that step shows has these words in a row, some of them the phone's own. */
-export function isSupported({ step, quote }: Citation, exhibits: Exhibit[]): boolean {
-  const wordsOf = (text: string): string[] =>
-    text
-      .replaceAll(String.raw`\n`, ' ')
-      .normalize('NFKC')
-      .toLowerCase()
-      .match(TOKEN) ?? [];
-  const words = wordsOf(quote.replace(/^\s*[+~]?\s*(?:e\d+ )+/, ''));
-  return exhibits
-    .filter((exhibit) => exhibit.step === step.trim())
-    .flatMap(({ shown }) => shown.split('\n'))
-    .some((line) => {
-      if (!` ${wordsOf(line).join(' ')} `.includes(` ${words.join(' ')} `)) return false;
-      const own = new Set(wordsOf(line.match(QUOTED)?.join(' ') ?? ''));
-      return words.some((word) => own.has(word));
-    });
+/** As much of a text as survives quoting, a field's own formatting and a cut. */
+function gist(text: string): string {
+  return text.toLowerCase().replace(/\\n|[^\p{L}\p{N}]/gu, '');
 }

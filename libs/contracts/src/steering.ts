@@ -1,12 +1,15 @@
 import { z } from 'zod';
 import { Id, label, strict, text, Time } from './primitives.ts';
+import { Start } from './step.ts';
 
 /** Where a paused run stands, so that a later attempt can go on from there. It is stored encrypted. */
 export const Handover = z.object({
   step: z.int().min(0).describe("The first of the case's own steps that has not ended, from 0"),
   variables: z.record(z.string(), z.string()),
   journal: z.object({ asserted: z.boolean(), inDoubt: z.boolean(), unseen: z.string().optional() }),
-  pilot: z.unknown().optional().describe('Given if that step is a do that has begun'),
+  begun: z.enum(['do', 'check']).optional().describe('Given if that step has come as far as these words'),
+  stage: z.object({ start: Start, app: z.string().optional(), watched: z.array(z.string()) }),
+  pilot: z.unknown().optional().describe("The autopilot's own state"),
 });
 export type Handover = z.infer<typeof Handover>;
 

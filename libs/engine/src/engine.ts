@@ -99,13 +99,22 @@ export class Engine {
       screenshots,
       pilot,
       steering,
-      start: handover?.step || handover?.pilot ? 'keep' : (script.start ?? 'restart'),
-      app: app ?? stage.app ?? all.find(({ launch }) => launch && !launch.includes('$'))?.launch,
-      expectsToast: all.some((step) => step.expect_toast !== undefined),
+      start: handover?.stage.start ?? script.start ?? 'restart',
+      app:
+        app ??
+        handover?.stage.app ??
+        stage.app ??
+        all.find(({ launch }) => launch && !launch.includes('$'))?.launch,
+      expectsToast: pilot !== undefined || all.some((step) => step.expect_toast !== undefined),
     });
-    if (app !== undefined) stage.watched.add(app);
+    for (const each of [app, ...(handover?.stage.watched ?? [])])
+      if (each !== undefined) stage.watched.add(each);
     stage.redactor.hide(values.secrets);
-    pilot?.begin((text) => stage.redactor.text(text));
+    pilot?.begin({
+      hide: (text) => stage.redactor.text(text),
+      isFresh: (toast) => stage.observer.lastInput !== undefined && stage.observer.toasts.fresh.has(toast),
+      saved: handover?.pilot,
+    });
     stage.observer.reader.limits = limits;
     stage.observer.forget();
 
@@ -117,7 +126,7 @@ export class Engine {
       ]);
     const remaining = steps
       .slice(first)
-      .map((step, at) => (at === 0 && handover?.pilot ? fromItsWords(step) : step));
+      .map((step, at) => (at === 0 && handover?.begun ? fromItsWords(step, handover.begun) : step));
     const run = new ScriptRun(stage, journal);
     const frame = { place: '', within: [], scope: Scope.of(values, handover?.variables), interruptions };
     const part = (under: Control, isTeardown: boolean): Promise<Stop | undefined> =>
@@ -125,7 +134,7 @@ export class Engine {
         const own: Frame = { ...frame, control: watching, teardown: isTeardown, last: !isTeardown };
         return isTeardown
           ? run.list(teardown, own, steps.length + 1)
-          : run.list(remaining, { ...own, resumed: handover?.pilot }, first + 1);
+          : run.list(remaining, { ...own, begun: handover?.begun }, first + 1);
       });
     const tidy = (): Promise<Stop | undefined> =>
       withTimeLimit(cleanup, limits.cleanup_ms, 'The teardown', (limited) => part(limited, true)).catch(
@@ -181,13 +190,8 @@ export class Engine {
   }
 }
 
-/** A step that paused within its `do` has done all that comes before that. */
-function fromItsWords(step: Step): Step {
-  const ahead = [
-    ...ACTION_NAMES.slice(ACTION_NAMES.indexOf(step.do === undefined ? 'check' : 'do')),
-    'name',
-    'optional',
-    'overwrite',
-  ];
+/** A step that paused within its words has done all that comes before them. */
+function fromItsWords(step: Step, begun: 'do' | 'check'): Step {
+  const ahead = [...ACTION_NAMES.slice(ACTION_NAMES.indexOf(begun)), 'name', 'optional', 'overwrite'];
   return Object.fromEntries(Object.entries(step).filter(([key]) => ahead.includes(key)));
 }

@@ -32,7 +32,8 @@ export interface Stop {
 export class Journal {
   readonly records: StepRecord[] = [];
   readonly #onStep: (result: StepResult) => void;
-  #reported = Promise.resolve();
+  /** Resolves once every step so far has been reported. */
+  reported = Promise.resolve();
   /** Set once an input's reply is lost. From then on, a failure may be the farm's. */
   #inDoubt: boolean;
   /** Why the first assertion that was let off is no pass. */
@@ -63,7 +64,7 @@ export class Journal {
     if (end.missed && asserts(step) && !end.asserted) this.letOff(record);
     if (record.judgement?.verdict === 'inconclusive')
       this.#unseen ??= `${nameOf(record)}: ${record.judgement.reason}`;
-    this.#reported = this.#reported.then(async () => this.#onStep(await withEvidence(record, end.evidence)));
+    this.reported = this.reported.then(async () => this.#onStep(await withEvidence(record, end.evidence)));
     return record;
   }
 
@@ -92,7 +93,7 @@ export class Journal {
 
   /** Resolves once every step has been reported. */
   async outcome(stop: Stop | undefined): Promise<Outcome> {
-    await this.#reported;
+    await this.reported;
     return stop ? this.#stopped(stop) : this.#concluded();
   }
 

@@ -29,8 +29,6 @@ export interface Cockpit {
   readonly steering: Steering;
   /** The case's app, if it has one. */
   readonly app: string | undefined;
-  /** What the pilot had said of itself at the pause that this step goes on from. */
-  readonly resumed: unknown;
   /** The screen once the last input has played out. */
   look(): Promise<Screen>;
   /** The screen now, settled or not. */
@@ -42,14 +40,28 @@ export interface Cockpit {
   /** The packages that have a launcher icon. */
   apps(): Promise<string[]>;
   /** Runs an exact step, in the trace. A miss or a refusal is in its record; what ends the run is thrown. */
-  run: (step: Step, why: string) => Promise<StepRecord>;
-  pause: (state: unknown, why?: string) => Promise<void>;
+  run: (step: Step, why: string, bar?: Bar) => Promise<StepRecord>;
+  pause: (why?: string) => Promise<void>;
+}
+
+/** Gives the reason why a step may not go on with this screen, if there is one. */
+export type Bar = (screen: Screen) => string | undefined;
+
+/** What a pilot is told before the first step. */
+export interface Briefing {
+  /** Takes secrets out of a text. */
+  hide: (text: string) => string;
+  /** Whether the last input brought this toast. One from before it lingers in the tree. */
+  isFresh: (toast: string) => boolean;
+  /** What `save` gave in the attempt that this one goes on from. */
+  saved: unknown;
 }
 
 /** Turns words into exact steps, and judges claims. The engine knows nothing of how. */
 export interface Pilot {
-  /** Called first. `hide` takes secrets out of a text. */
-  begin(hide: (text: string) => string): void;
+  begin(briefing: Briefing): void;
+  /** All that a later attempt needs, as JSON. */
+  save(): unknown;
   /** Called for every read of the run. */
   see(screen: Screen): void;
   /** Called as each step ends, with the screen that is its evidence. */

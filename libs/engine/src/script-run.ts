@@ -1,9 +1,17 @@
-import { clip, describeValue, type Interruption, type Step, type StepRecord } from '#contracts';
+import {
+  clip,
+  describeValue,
+  type Interruption,
+  type Step,
+  type StepRecord,
+  type Handover,
+} from '#contracts';
 import type { Screen } from '#screen';
 import { type Control, isFault } from './device.ts';
 import { isVisible, reasonToSkip } from './guards.ts';
 import { asserts, type Journal, type Stop, type Whereabouts } from './journal.ts';
 import { Halt, outcomeOf, StepFailure } from './outcome.ts';
+import type { Bar } from './pilot.ts';
 import { presence } from './presence.ts';
 import { recorded, runStep } from './run-step.ts';
 import type { Scope } from './scope.ts';
@@ -22,7 +30,9 @@ export interface Frame extends Whereabouts {
   /** Its last step is the case's last. */
   last: boolean;
   /** For the one step that goes on from a pause within it. */
-  resumed?: unknown;
+  begun?: Handover['begun'];
+  /** For a step that a model has chosen. */
+  bar?: Bar;
 }
 
 /** Runs steps, blocks and interruptions, and gives every step a record, run or not. */
@@ -44,10 +54,10 @@ export class ScriptRun {
         ...frame,
         place,
         last: frame.last && at === steps.length - 1,
-        resumed: at === 0 ? frame.resumed : undefined,
+        begun: at === 0 ? frame.begun : undefined,
       };
       if (!stop && !frame.teardown && this.#stage.steering.pauseWanted)
-        stop = await this.#pause(own).then(
+        stop = await this.#pause(own, own.begun).then(
           () => undefined,
           (error: unknown) => ({ error }),
         );
@@ -74,10 +84,14 @@ export class ScriptRun {
 
   #begin(step: Step, frame: Frame): StepRun {
     let [interrupted, chosen] = [0, 0];
-    const interrupt = (screen: Screen): Promise<boolean> =>
-      this.#interrupt(screen, frame, () => ++interrupted);
-    const runChosen = async (exact: Step, why: string): Promise<StepRecord> => {
-      const inner = { ...frame, place: `${frame.place}.${++chosen}`, last: false };
+    const interrupt = async (screen: Screen): Promise<boolean> => {
+      if (await this.#interrupt(screen, frame, () => ++interrupted)) return true;
+      const barred = frame.bar?.(screen);
+      if (barred !== undefined) throw new StepFailure(barred);
+      return false;
+    };
+    const runChosen = async (exact: Step, why: string, bar?: Bar): Promise<StepRecord> => {
+      const inner = { ...frame, place: `${frame.place}.${++chosen}`, last: false, bar };
       const { error, record } = await this.#record(exact, inner, clip(this.#stage.redactor.text(why)));
       // The model can try something else after a miss or a refusal, and after nothing else.
       if (error === undefined || error instanceof StepFailure || isFault(error, 'refused')) return record;
@@ -85,20 +99,27 @@ export class ScriptRun {
     };
     const setting = {
       ...frame,
-      interrupt: frame.interruptions.length > 0 ? interrupt : undefined,
+      interrupt: frame.interruptions.length > 0 || frame.bar ? interrupt : undefined,
       runChosen,
-      pause: (state: unknown, why?: string) => this.#pause(frame, state, why),
+      pause: (begun: Handover['begun'], why?: string) => this.#pause(frame, begun, why),
     };
     return new StepRun(this.#stage, setting, step);
   }
 
   /** A later attempt can go on from between two of the case's own steps, or from within a `do` among them. */
-  async #pause({ place, teardown, scope, control }: Frame, pilot?: unknown, why?: string): Promise<void> {
-    const { steering, observer } = this.#stage;
-    const handover =
-      place.includes('.') || teardown
-        ? undefined
-        : { step: Number(place) - 1, variables: scope.variables, journal: this.#journal.state, pilot };
+  async #pause({ place, scope, control }: Frame, begun: Handover['begun'], why?: string): Promise<void> {
+    const { steering, observer, pilot, start, app, watched } = this.#stage;
+    await this.#journal.reported;
+    const handover = place.includes('.')
+      ? undefined
+      : {
+          step: Number(place) - 1,
+          begun,
+          variables: scope.variables,
+          journal: this.#journal.state,
+          stage: { start, app, watched: [...watched] },
+          pilot: pilot?.save(),
+        };
     await steering.pause(handover, control, why);
     // Someone may have had the phone in their hands.
     observer.trustLastInput();
@@ -193,7 +214,13 @@ export class ScriptRun {
 
     const { observer } = this.#stage;
     const [pending, toasts] = [observer.lastInput, [...observer.toasts.fresh]];
-    const inner: Frame = { ...frame, within: [...frame.within, label], interruptions: [], last: false };
+    const inner: Frame = {
+      ...frame,
+      within: [...frame.within, label],
+      interruptions: [],
+      last: false,
+      bar: undefined,
+    };
     const stop = await this.list(handler.steps, inner);
     if (stop) {
       const { verdict, reason } = outcomeOf(stop.error);

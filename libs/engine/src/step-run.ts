@@ -1,4 +1,4 @@
-import { describeDuration, describeValue, type Step, type StepRecord } from '#contracts';
+import { describeDuration, describeValue, type Step, type StepRecord, type Handover } from '#contracts';
 import { sameLayout, type Screen, type Sighting } from '#screen';
 import { type Control, DeviceFault, type Input, isFault, type Sense } from './device.ts';
 import { provesEffect } from './effect.ts';
@@ -22,10 +22,10 @@ export interface Setting {
   interrupt: WaitOptions['interrupt'];
   /** It shows the screen that the case ends on. */
   last: boolean;
+  teardown: boolean;
   /** What a pilot needs of the script around its step. See Cockpit. */
-  resumed?: unknown;
   runChosen: Cockpit['run'];
-  pause: Cockpit['pause'];
+  pause: (begun: Handover['begun'], why?: string) => Promise<void>;
 }
 
 export type Findings = Pick<

@@ -10,8 +10,10 @@ export function isJsonObject(text: string): boolean {
   }
 }
 
-/** vLLM and llama.cpp parse past calls too, so one bad call would have every later request refused. */
+/** Servers check past calls too, so one bad name or bad JSON would have every later request refused. */
 export function replayable(call: ToolCall): ToolCall {
-  if (isJsonObject(call.arguments)) return call;
-  return { ...call, arguments: JSON.stringify(call.arguments.trim() ? { unparsed: call.arguments } : {}) };
+  const name = call.name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed';
+  if (isJsonObject(call.arguments)) return { ...call, name };
+  const wrapped = call.arguments.trim() ? { unparsed: call.arguments } : {};
+  return { ...call, name, arguments: JSON.stringify(wrapped) };
 }

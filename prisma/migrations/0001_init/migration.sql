@@ -154,6 +154,7 @@ CREATE TABLE "Task" (
     "cancelledBy" TEXT,
     "lastDeviceId" UUID,
     "interactive" BOOLEAN NOT NULL DEFAULT false,
+    "queuedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "pausedAt" TIMESTAMPTZ(3),
     "handover" BYTEA,
     "releasedFence" INTEGER,
@@ -247,7 +248,7 @@ CREATE INDEX "Task_projectId_number_idx" ON "Task"("projectId", "number");
 CREATE INDEX "Task_status_priority_number_idx" ON "Task"("status", "priority" DESC, "number");
 
 -- CreateIndex
-CREATE INDEX "Task_status_createdAt_idx" ON "Task"("status", "createdAt");
+CREATE INDEX "Task_status_queuedAt_idx" ON "Task"("status", "queuedAt");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Task_projectId_requestId_key" ON "Task"("projectId", "requestId");

@@ -39,10 +39,11 @@ export async function endAttempt(
   await tx.lease.deleteMany({ where: { attemptId: id } });
   if (idle) await tx.device.updateMany({ where: { id: attempt.deviceId }, data: { busy: false } });
   const blocked = await tx.attempt.count({ where: { taskId: attempt.taskId, verdict: 'blocked' } });
-  await tx.task.updateMany({
-    where: { id: attempt.taskId },
-    data: whatFollows(attempt, attempt.task, outcome, blocked),
-  });
+  const data = whatFollows(attempt, attempt.task, outcome, blocked);
+  await tx.task.updateMany({ where: { id: attempt.taskId }, data });
+  // An attempt that starts over has heard none of it.
+  if (data.handover === null && data.verdict === undefined)
+    await tx.guidance.updateMany({ where: { taskId: attempt.taskId }, data: { takenAt: null } });
   return attempt.taskId;
 }
 

@@ -103,12 +103,12 @@ export class Reconciler {
     // Waiting tasks are many and their selectors few, so each selector is judged once.
     const hopeless = await this.db.$queryRaw<{ id: string; overdue: boolean }[]>`
       WITH deserted AS (
-        SELECT * FROM (SELECT DISTINCT "deviceId", pool, "minApi", "maxApi" FROM "Task" WHERE status = 'queued' AND "createdAt" < ${since}) t
+        SELECT * FROM (SELECT DISTINCT "deviceId", pool, "minApi", "maxApi" FROM "Task" WHERE status = 'queued' AND "queuedAt" < ${since}) t
         WHERE NOT EXISTS (
           SELECT 1 FROM ${DEVICES}
           WHERE ${FITS} AND CASE WHEN d.connection = 'online' THEN h."seenAt" ELSE d."lostAt" END > ${since}))
-      SELECT id, "createdAt" < ${tooOld} AS overdue FROM "Task" w
-      WHERE status = 'queued' AND "createdAt" < ${since} AND ("createdAt" < ${tooOld} OR EXISTS (
+      SELECT id, "queuedAt" < ${tooOld} AS overdue FROM "Task" w
+      WHERE status = 'queued' AND "queuedAt" < ${since} AND ("queuedAt" < ${tooOld} OR EXISTS (
         SELECT 1 FROM deserted t WHERE (t."deviceId", t.pool, t."minApi", t."maxApi")
           IS NOT DISTINCT FROM (w."deviceId", w.pool, w."minApi", w."maxApi")))
       LIMIT 200`;
@@ -116,7 +116,13 @@ export class Reconciler {
       const reason = overdue
         ? 'It waited a day for its turn'
         : 'No device that fits has been online for five minutes';
-      const data = { status: 'finished', verdict: 'blocked', reason, finishedAt: new Date() } as const;
+      const data = {
+        status: 'finished',
+        verdict: 'blocked',
+        reason,
+        handover: null,
+        finishedAt: new Date(),
+      } as const;
       await transition(this.db, (tx) => tx.task.updateMany({ where: { id, status: 'queued' }, data }));
       this.announcer.task(id);
     }

@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, Logger } from '@nestjs/common';
 import {
   type CallPage,
   type CallPaging,
@@ -37,9 +37,12 @@ export class CallsService {
     return async (signal) => {
       const answer = await relay.ask(request, { id: taskId, choice: (task.case as Case).autopilot }, signal);
       const { meter, ...detail } = await recordOf(request, answer, keepImage);
-      await this.db.modelCall.createMany({
-        data: { taskId, meter, detail: JSON.stringify({ attempt_id: attemptId, ...detail }) },
-      });
+      // An error here would have the device agent ask again, and the answer be paid for twice.
+      await this.db.modelCall
+        .createMany({
+          data: { taskId, meter, detail: JSON.stringify({ attempt_id: attemptId, ...detail }) },
+        })
+        .catch((error: unknown) => Logger.warn(`A model call was not stored: ${String(error)}`, 'Relay'));
       return answer;
     };
   }

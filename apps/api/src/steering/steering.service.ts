@@ -83,7 +83,8 @@ export class SteeringService {
         status: running ? 'running' : 'queued',
         reason: null,
         pausedAt: null,
-        ...(confirm && { releasedFence: null }),
+        releasedFence: device?.fence ?? null,
+        queuedAt: new Date(),
       } as const;
       await tx.task.updateMany({ where: { id }, data });
     });
@@ -97,7 +98,7 @@ export class SteeringService {
       if (!running) return;
       if (!handover)
         throw conflict(
-          'It is paused inside a block or an interruption, where no later attempt could go on. Resume it or cancel it',
+          'It is paused inside a block or an interruption, or its trace has gaps, so no later attempt could go on. Resume it or cancel it',
         );
       await endAttempt(
         tx,
@@ -150,7 +151,11 @@ export class SteeringService {
           data: { lastsUntil: new Date((lease?.lastsUntil?.getTime() ?? 0) + pauseMs) },
         });
       }
-      const pause = stops || task.status === 'pausing' || task.status === 'paused';
+      // The pause has run out, and the teardown follows.
+      const expired = task.status === 'paused' && attempt.paused && paused === undefined;
+      if (expired)
+        await tx.task.updateMany({ where: { id: task.id }, data: { status: 'running', pausedAt: null } });
+      const pause = stops || task.status === 'pausing' || (task.status === 'paused' && !expired);
       await tx.attempt.updateMany({
         where: { id: attemptId },
         data: { paused: pause && paused !== undefined },
