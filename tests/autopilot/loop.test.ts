@@ -352,7 +352,7 @@ describe('pro mode', () => {
       },
       async ({ fly, requests }) => {
         await fly([launch, send], { autopilot });
-        expect(allText(requests('pilot').at(-1)!)).toContain('Its checkpoint is failed');
+        expect(allText(requests('pilot').at(-1)!)).toContain('says failed of its checkpoint');
       },
     ),
   );

@@ -69,6 +69,7 @@ export function describeWords(sandbox: Sandbox, phone: Phone, farm: () => TestFa
           'com.android.settings',
         ]);
         expect([code, tasks[0].reason]).toEqual([0, expect.stringContaining('Dark theme is shown')]);
+        expect(tasks[0].reason).not.toContain('failed on the way');
         expect(tasks[0].usage.cache_rate).toBeGreaterThan(0);
 
         const { calls } = await farm().client.modelCalls(tasks[0].task_id);
@@ -112,6 +113,26 @@ export function describeWords(sandbox: Sandbox, phone: Phone, farm: () => TestFa
           'passed',
           [expect.objectContaining({ taken_at: expect.any(String) })],
           'zzz',
+        ]);
+      });
+
+      test("keep the task's secrets out of its guidance", async () => {
+        await farm().client.setSecret('WORD', 'Hunter2-Zebra');
+        const task = await farm().submit([{ sleep: 30_000 }, { do: 'type "${secrets.WORD}"' }]);
+        await farm().client.guide(task.id, 'It is hunter2-zebra');
+        await farm().client.cancel(task.id);
+        expect((await farm().ended(task)).guidance[0]?.text).toBe('It is [secret WORD]');
+      });
+
+      test('take a goal with its app, and go on at once when the model is changed during a wait', async () => {
+        [stallAt, stalled] = [1, 0];
+        const task = await farm().client.submit({ goal: SEARCH, app: SHOP, device: { id: 'one' } });
+        await until('the model to stall', () => stalled > 0);
+        stallAt = undefined;
+        await useModel({ model: 'second' });
+        expect([(await farm().ended(task)).verdict, server.requests.at(-1)?.model]).toEqual([
+          'passed',
+          'second',
         ]);
       });
 

@@ -81,7 +81,7 @@ export class Autopilot implements Pilot {
       guidance,
       privacy: eyes.privacy.toJSON(),
       tokensUsed: line.tokensUsed,
-      exhibits: witness.exhibits.slice(-EXHIBITS_HANDED_OVER),
+      exhibits: [...witness.exhibits.slice(-EXHIBITS_HANDED_OVER), ...witness.atPause()],
       written: witness.written,
     };
   }

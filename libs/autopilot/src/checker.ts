@@ -125,13 +125,16 @@ function opening(
   exhibits: Exhibit[],
   picture: Picture | undefined,
 ): Message {
+  const untimed = (exhibit?: Exhibit): string | undefined => exhibit?.shown.replace(/^[^"\n]*:\n/, '');
   let room = tokens;
   const parts: string[] = [];
   for (const [at, exhibit] of [...exhibits.entries()].reverse()) {
     const whole = present(exhibit);
-    const repeats = exhibit.shown !== '' && exhibit.shown === exhibits[at + 1]?.shown;
+    const repeats = exhibit.shown !== '' && untimed(exhibit) === untimed(exhibits[at + 1]);
     const fits = parts.length === 0 || (room > tokens / 4 && !repeats);
-    const part = fits ? whole : `Step ${exhibit.step}, ${exhibit.heading}`;
+    const part = fits
+      ? whole
+      : `Step ${exhibit.step}, ${exhibit.heading}${repeats ? '\n(The same screen as the next)' : ''}`;
     if ((room -= tokensIn(part)) < 0 && parts.length > 0) {
       parts.unshift(`(${at + 1} earlier steps are left out. Use recall.)`);
       break;

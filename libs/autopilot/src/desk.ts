@@ -79,7 +79,9 @@ export class Desk {
     if (judgement?.verdict === 'passed') this.unmet.delete(checkpoint);
     if (judgement?.verdict === 'failed') this.unmet.set(checkpoint, judgement.reason);
     if (judgement && judgement.verdict !== 'passed')
-      throw new Refusal(`Its checkpoint is ${judgement.verdict}: ${JSON.stringify(judgement.reason)}`);
+      throw new Refusal(
+        `The checker says ${judgement.verdict} of its checkpoint: ${JSON.stringify(judgement.reason)}`,
+      );
   }
 
   /** The pilot's word decides nothing but that it is time to ask the checker. */

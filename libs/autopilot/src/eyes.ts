@@ -36,7 +36,9 @@ export class Eyes {
     this.#apps = apps;
   }
 
-  readonly mask = (text: string): string => this.privacy.mask(this.hideSecrets(text));
+  /** A step's summary names a secret as its author did, and the model is to know one spelling only. */
+  readonly mask = (text: string): string =>
+    this.privacy.mask(this.hideSecrets(text)).replace(/\$\{secrets\.(\w+)\}/g, '[secret $1]');
 
   see(screen: Screen): void {
     this.#text.see(screen);

@@ -99,6 +99,8 @@ export class Flight {
       `Apps that you ${settings.apps ? 'are kept to' : 'can launch'}: ${this.#apps.slice(0, 150).join(' ')}`,
       before.length > 0 &&
         `Before this goal:\n${before.map(({ step, heading }) => `${step} ${heading}`).join('\n')}`,
+      witness.exhibits[0]?.step.startsWith('before-') &&
+        'The task was paused after the steps named "before-", and the phone may have been used since.',
       plan.stages.length > 0 && plan.describe(),
       notes.length > 0 && `Your notes: ${JSON.stringify(notes)}`,
     ];

@@ -39,8 +39,13 @@ export class Hands {
         throw new Refusal(`${JSON.stringify(ref)} is not on the screen. Use a reference of the latest one`);
       return element;
     };
-    const text = (words: string): string =>
-      this.#crew.eyes.privacy.restore(words).replaceAll('${', () => '$${');
+    const text = (words: string): string => {
+      const { privacy } = this.#crew.eyes;
+      const unknown = privacy.unknownIn(words);
+      if (unknown !== undefined)
+        throw new Refusal(`${unknown} stands for nothing. Use one that you were shown`);
+      return privacy.restore(words).replaceAll('${', () => '$${');
+    };
     const resolver: Resolver = {
       element: (ref) => (labels.set(ref, this.#nameOf(elementOf(ref))), { ref }),
       point: (x, y) => pointIn(view, now, x, y),
@@ -87,7 +92,11 @@ export class Hands {
   #nameOf(element: Element): string {
     const labelOf = ({ text, desc, hint, editable, children }: Element): string =>
       (editable ? hint || desc : text || desc) || (children.map(labelOf).find(Boolean) ?? '');
-    const label = this.#crew.eyes.hideSecrets(labelOf(element));
+    // A switch has its name beside it, in its row.
+    const row = [element.parent, element.parent?.parent].find(
+      (outer) => element.checkable && outer?.clickable,
+    );
+    const label = this.#crew.eyes.hideSecrets(labelOf(element) || (row ? labelOf(row) : ''));
     return label === ''
       ? describeElement({ ...element, text: '' })
       : JSON.stringify(this.#shorten(label, 80));

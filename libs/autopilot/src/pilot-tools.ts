@@ -10,7 +10,7 @@ export const RECALL = {
 const SPECS = {
   ...DEVICE_TOOLS,
   look: {
-    description: 'See the whole screen again: with an image, or only the lines that hold a text, uncut.',
+    description: 'See the whole screen again. Add an image, or the uncut lines that hold a text.',
     shape: { image: z.boolean().nullable(), find: z.string().nullable() },
   },
   recall: RECALL,

@@ -28,6 +28,7 @@ export class Witness {
   /** Since the last step ended. */
   readonly #toasts = new Set<string>();
   #flashes: Screen[] = [];
+  #lastSeen: Screen | undefined;
 
   constructor(eyes: Eyes, keepsFlashes: boolean) {
     this.#eyes = eyes;
@@ -36,6 +37,7 @@ export class Witness {
 
   see(screen: Screen): void {
     if (!this.#eyes.mayUse(screen)) return;
+    this.#lastSeen = screen;
     for (const toast of screen.toasts) if (this.isFresh(toast)) this.#toasts.add(toast);
     const last = this.#flashes.at(-1);
     if (this.#keepsFlashes && !(last && sameLook(last, screen)))
@@ -65,6 +67,12 @@ export class Witness {
   /** The screen that a step which has not ended yet is judged on. */
   now(step: string, screen: Screen): Exhibit {
     return { step, heading: 'the last screen', shown: this.#marked(this.#linesOn(screen, NOW)) };
+  }
+
+  /** What the last input led to, which is in no step's own exhibit yet. */
+  atPause(): Exhibit[] {
+    const shown = this.#lastSeen && this.#marked(this.#linesOn(this.#lastSeen, 'At the pause:'));
+    return shown ? [{ step: 'pause', heading: 'the task was paused', shown }] : [];
   }
 
   #linesOn(screen: Screen, when: string): string[] {

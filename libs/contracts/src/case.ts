@@ -66,8 +66,8 @@ export function withSettings(source: Case, { limits, autopilot }: Pick<Case, 'li
 }
 
 /** A one-off goal. Nobody has said that it is safe to start twice. */
-export function caseOfGoal(goal: string): Case {
-  return { name: clip(goal.trim().replace(/\s+/g, ' '), 200), repeatable: false, steps: [{ do: goal }] };
+export function caseOfGoal(goal: string, app: string | undefined): Case {
+  return { name: clip(goal.trim().replace(/\s+/g, ' '), 200), repeatable: false, app, steps: [{ do: goal }] };
 }
 
 export function stepCount(source: Case): number {

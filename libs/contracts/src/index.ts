@@ -19,3 +19,4 @@ export * from './target.ts';
 export * from './task.ts';
 export * from './trace.ts';
 export * from './variables.ts';
+export * from './secret-mask.ts';

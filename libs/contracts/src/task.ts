@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { AppId } from './actions.ts';
 import { Autopilot } from './autopilot.ts';
 import { Case } from './case.ts';
 import { DeviceSelector, DriverName } from './device.ts';
@@ -14,6 +15,7 @@ export const TaskRequest = strict({
   request_id: RequestId.optional().describe('Sent again with the same content, it gives the same task'),
   case: Case.optional(),
   goal: label(10_000).optional().describe('In place of a case: what to achieve and check, in words'),
+  app: AppId.optional().describe('With a goal: the app to restart first'),
   device: DeviceSelector.optional().describe("Overrides the case's own selector, key by key"),
   build_id: Id.optional().describe('Installed first, unless the device has it already'),
   variables: Variables.optional(),
@@ -28,6 +30,10 @@ export const TaskRequest = strict({
   .refine(({ case: source, goal }) => (source === undefined) !== (goal === undefined), {
     error: 'Give a case or a goal, and not both',
     when: ({ issues }) => issues.length === 0,
+  })
+  .refine(({ app, goal }) => app === undefined || goal !== undefined, {
+    error: 'It goes with a goal. A case names its own',
+    path: ['app'],
   })
   .meta({ id: 'TaskRequest' });
 export type TaskRequest = z.infer<typeof TaskRequest>;

@@ -1,13 +1,10 @@
-import type { Variables } from '#contracts';
+import { secretMask, type Variables } from '#contracts';
 import { rewriteLabels, type Screen } from '#screen';
-
-/** Apps group digits as they please, and may change the letter case. */
-const SEPARATORS = String.raw`[\s\-()./,:]{0,2}`;
 
 /** Takes secrets out of everything that leaves the engine. */
 export class Redactor {
   readonly #names = new Map<string, string>();
-  #rules: { pattern: RegExp; mask: string }[] = [];
+  #mask = secretMask([]);
 
   get active(): boolean {
     return this.#names.size > 0;
@@ -15,10 +12,7 @@ export class Redactor {
 
   hide(secrets: Variables): void {
     for (const [name, value] of Object.entries(secrets)) this.#names.set(value, name);
-    this.#rules = [...this.#names]
-      // A secret that holds another goes first, or its remainder would show.
-      .sort(([a], [b]) => b.length - a.length)
-      .map(([value, name]) => ({ pattern: patternOf(value), mask: `[secret ${name}]` }));
+    this.#mask = secretMask([...this.#names].map(([value, name]) => [name, value]));
   }
 
   adopt(other: Redactor): void {
@@ -33,7 +27,7 @@ export class Redactor {
   }
 
   text(text: string): string {
-    return this.#rules.reduce((masked, { pattern, mask }) => masked.replace(pattern, () => mask), text);
+    return this.#mask(text);
   }
 
   shows({ xml }: Screen): boolean {
@@ -48,10 +42,4 @@ export class Redactor {
   tree(xml: string): string {
     return this.active ? rewriteLabels(xml, (label) => this.text(label)) : xml;
   }
-}
-
-function patternOf(secret: string): RegExp {
-  const digits = secret.replace(/[\s\-().]/g, '');
-  if (/^\d{4,}$/.test(digits)) return new RegExp(digits.split('').join(SEPARATORS), 'g');
-  return new RegExp((secret.trim() || secret).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'gi');
 }

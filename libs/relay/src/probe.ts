@@ -75,7 +75,7 @@ async function imageFinding(ask: Ask, first: Reply): Promise<Finding> {
     ? finding('ok', `${meter.model} reads images`)
     : finding(
         'note',
-        `${meter.model} took an image, but did not name its colour. If it is text-only, set TAPFARM_MODEL_IMAGES=false`,
+        `${meter.model} took an image, but did not name its colour. If it is text-only, set its setting "images" to false`,
       );
 }
 

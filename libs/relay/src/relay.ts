@@ -114,7 +114,7 @@ export class Relay {
       (error: unknown) => ({
         fault: this.#faultOf(
           asking.signal.aborted
-            ? new Failure('interrupted', 'The request was interrupted')
+            ? new Failure('interrupted', 'The wait for its answer was cut short')
             : connectionFailure(error),
           tally,
         ),

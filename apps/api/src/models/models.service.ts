@@ -13,8 +13,6 @@ const NAME = 'model';
 @Injectable()
 export class ModelsService {
   #current: { sealed: string | undefined; relay: Relay } | undefined;
-  /** Those that earlier settings made may still have requests under way. */
-  readonly #relays: Relay[] = [];
 
   constructor(
     private readonly db: Database,
@@ -47,6 +45,7 @@ export class ModelsService {
       this.key.seal(JSON.stringify({ ...given, api_key: given.api_key ?? kept }), NAME),
     ).toString('base64');
     await this.db.setting.upsert({ where: { name: NAME }, create: { name: NAME, value }, update: { value } });
+    await this.relay();
     return this.view();
   }
 
@@ -60,16 +59,17 @@ export class ModelsService {
       throw new ApiError(409, 'no_model', `${NO_MODEL}, where the farm starts. Or use "tapfarm model set"`);
     if (this.#current && this.#current.sealed === sealed) return this.#current.relay;
     const relay = new Relay(settings, { onBackOff: (until) => this.bus.publish('backoff', NAME, until) });
-    this.#relays.push(relay);
+    // Whoever waits on the old settings, as for a rate limit, is interrupted and asks again.
+    this.#current?.relay.close();
     return (this.#current = { sealed, relay }).relay;
   }
 
   /** Closes the task's connections on this replica. On any other, they end when they have been idle. */
   release(taskId: string): void {
-    for (const relay of this.#relays) relay.release(taskId);
+    this.#current?.relay.release(taskId);
   }
 
   onModuleDestroy(): void {
-    for (const relay of this.#relays) relay.close();
+    this.#current?.relay.close();
   }
 }

@@ -7,6 +7,9 @@ import {
   type Resumption,
   type SteeringOrders,
   type SteeringReport,
+  referencesIn,
+  secretMask,
+  type Variables,
 } from '#contracts';
 import type { Member } from '../access/caller.ts';
 import { attemptEnded, runningOn } from '../attempts/attempts.service.ts';
@@ -18,6 +21,7 @@ import { Dispatcher } from '../dispatch/dispatcher.ts';
 import { Announcer } from '../events/announcer.ts';
 import { ApiError, notFound } from '../http/api-error.ts';
 import { FarmKey } from '../secrets/farm-key.ts';
+import { SecretsService } from '../secrets/secrets.service.ts';
 import { DEVICE_USED, handoverPlace } from './handover.ts';
 
 const MAX_GUIDANCE = 100;
@@ -35,6 +39,7 @@ export class SteeringService {
     private readonly db: Database,
     private readonly bus: Bus,
     private readonly key: FarmKey,
+    private readonly secrets: SecretsService,
     private readonly dispatcher: Dispatcher,
     private readonly announcer: Announcer,
   ) {}
@@ -109,7 +114,8 @@ export class SteeringService {
     });
   }
 
-  guide(member: Member, id: string, text: string): Promise<void> {
+  async guide(member: Member, id: string, said: string): Promise<void> {
+    const text = await this.#withoutSecrets(member, id, said);
     return this.#change(member, id, async (tx, task) => {
       if (!needsModel(task.case as Case))
         throw conflict('Its steps are all exact, so there is no model to guide');
@@ -117,6 +123,13 @@ export class SteeringService {
         throw conflict(`A task takes at most ${MAX_GUIDANCE} pieces of guidance`);
       await tx.guidance.createMany({ data: { taskId: id, text, by: member.name } });
     });
+  }
+
+  /** Whoever may read the trace reads its guidance. */
+  async #withoutSecrets({ project }: Member, id: string, text: string): Promise<string> {
+    const task = await this.db.task.findUnique({ where: { id, projectId: project.id } });
+    const references = task ? referencesIn(task.case as Case, task.variables as Variables) : [];
+    return secretMask(Object.entries(await this.secrets.valuesFor(project.id, references)))(text);
   }
 
   /** For the device agent. It is safe to repeat. */

@@ -71,7 +71,7 @@ export class SubmitService {
   }
 
   async #create({ project, name }: Member, request: TaskRequest, requestHash: string): Promise<Task> {
-    const source = request.case ?? caseOfGoal(request.goal ?? '');
+    const source = request.case ?? caseOfGoal(request.goal ?? '', request.app);
     if (needsModel(source)) await this.models.relay();
     const variables = { ...source.variables, ...request.variables };
     await this.secrets.require(project.id, referencesIn(source, variables), variables, ['case']);

@@ -49,7 +49,7 @@ export async function calls(name: string, { json }: { json?: boolean }): Promise
   }
   if (json) return printJson({ calls: all });
   if (all.length === 0) console.log('It has not called the model.');
-  for (const { role, place, meter, prompt, reply, fault } of all) {
+  for (const { role, place, meter, instructions, prompt, reply, fault } of all) {
     const tokens =
       meter.input_tokens === null
         ? 'tokens unknown'
@@ -65,6 +65,7 @@ export async function calls(name: string, { json }: { json?: boolean }): Promise
       ...(reply?.calls.map((call) => `${call.name} ${call.arguments}`) ?? []),
       fault?.message,
     ];
+    for (const line of instructions?.split(/\n+/) ?? []) console.log(paint('dim', plain(`  # ${line}`)));
     for (const line of asked) console.log(paint('dim', plain(`  > ${line}`)));
     for (const line of answered) if (line) console.log(plain(`  < ${line}`));
   }

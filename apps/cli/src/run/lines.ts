@@ -28,6 +28,7 @@ const LOG_LINES = 12;
 
 export function stepLine(step: StepRecord): string {
   const { place, within = [], receipt, summary, duration_ms: ms, notes, teardown, output, files = [] } = step;
+  const { judgement } = step;
   const remarks = [
     receipt === 'not_run' ? 'not run' : describeDuration(ms),
     ...(receipt === 'skipped' ? ['skipped'] : []),
@@ -38,8 +39,9 @@ export function stepLine(step: StepRecord): string {
     ...files.map(({ name, size }) => `${name}, ${size} bytes`),
     ...notes,
     ...(step.why ? [step.why] : []),
+    ...(judgement?.citations.map(({ step: at, quote }) => `seen at ${at}: ${clip(quote, 120)}`) ?? []),
   ];
-  return `  ${paint(...RECEIPTS[receipt])} ${place.padStart(2)} ${plain(clip(summary, 300))}  ${paint('dim', plain(remarks.join(' · ')))}`;
+  return `  ${paint(...RECEIPTS[judgement?.verdict === 'inconclusive' ? 'unknown' : receipt])} ${place.padStart(2)} ${plain(clip(summary, 300))}  ${paint('dim', plain(remarks.join(' · ')))}`;
 }
 
 export function resultLines({

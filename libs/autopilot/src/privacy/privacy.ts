@@ -43,6 +43,11 @@ export class Privacy {
     return text.replace(PLACEHOLDER, (placeholder) => this.#values.get(placeholder) ?? placeholder);
   }
 
+  /** The first placeholder that has no value. */
+  unknownIn(text: string): string | undefined {
+    return text.match(PLACEHOLDER)?.find((placeholder) => !this.#values.has(placeholder));
+  }
+
   /** Call it on a screen before masking its labels: some are private only because of their neighbours. */
   learn({ windows, toasts }: Screen): void {
     for (const toast of toasts) this.#mask(toast, ungrouped);

@@ -1,10 +1,24 @@
 import { type ActionValues, compilePattern, describeValue, type Target, type Variables } from '#contracts';
-import { type Aim, aimAt, describeElement, type Element, type Sighting, switchOf, isSlider } from '#screen';
+import {
+  type Aim,
+  aimAt,
+  describeElement,
+  type Element,
+  type Sighting,
+  switchOf,
+  isSlider,
+  changeBetween,
+  type Screen,
+  visibleElements,
+} from '#screen';
 import type { Wait } from '../observer.ts';
 import { StepFailure } from '../outcome.ts';
 import type { StepRun } from '../step-run.ts';
 import { aiming } from './aim.ts';
 import { numberOf } from './drag.ts';
+
+/** A switch, its row and the row's summary. */
+const ROW_LABELS = 3;
 
 /** Narrows a wait for a target to something that is read off it. */
 function reading<Value>(target: Target, of: (aimed: Aim) => Sighting<Value>): Wait<Value> {
@@ -48,8 +62,10 @@ function turn(wanted: boolean): (run: StepRun, target: Target) => Promise<void> 
 
     await run.until(`${what} to be ${word}`, {
       ...state,
-      look: (screen) => {
-        const seen = state.look(screen);
+      look: (now) => {
+        const found = state.look(now);
+        const same = 'why' in found && screen && control && inItsPlace(control, screen, now);
+        const seen = same ? { value: same.checked } : found;
         return 'value' in seen && seen.value !== wanted
           ? { why: () => `it is still ${wanted ? 'off' : 'on'}` }
           : seen;
@@ -57,6 +73,15 @@ function turn(wanted: boolean): (run: StepRun, target: Target) => Promise<void> 
       decisive: () => true,
     });
   };
+}
+
+/** A row often says its own state, and so is no longer what the target names. Then all else must be as it was. */
+function inItsPlace(control: Element, before: Screen, now: Screen): Element | undefined {
+  if (changeBetween(before, now).removed.length > ROW_LABELS) return undefined;
+  return visibleElements(now).find(
+    ({ checkable, id, bounds }) =>
+      checkable && id === control.id && String(bounds) === String(control.bounds),
+  );
 }
 
 export const turnOn = turn(true);
