@@ -42,7 +42,10 @@ export async function benchTurns(): Promise<void> {
         void (reads += Number(JSON.stringify(command).includes('/source')));
       phone.on('command', count);
       const goal = `${'tap "Next"; '.repeat(STEPS)}expect "Page ${STEPS}"`;
-      const { id } = await farm.submit([{ do: goal }], { app: APP, autopilot: { max_steps: STEPS } });
+      const { id } = await farm.submit([{ do: goal }], {
+        app: APP,
+        autopilot: { max_steps: STEPS, max_tokens: 20_000_000 },
+      });
       let trace = await farm.ended({ id });
       while (trace.verdict === null) trace = await farm.ended({ id });
       phone.off('command', count);

@@ -1,4 +1,4 @@
-import { sameLayout, type Screen, type Sighting } from '#screen';
+import type { Screen, Sighting } from '#screen';
 import type { Input } from './device.ts';
 import { showsEffect } from './effect.ts';
 import type { Read, Reader } from './reader.ts';
