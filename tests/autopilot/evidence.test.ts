@@ -9,6 +9,8 @@ const says = (verdict: string, quote: string) =>
   call('verdict', { verdict, reason: 'So I say', citations: [{ step: '2', quote }] });
 const plan = (title: string, checkpoint: string | null = null) =>
   call('plan', { stages: [{ id: 'a', title, checkpoint }], updates: null });
+const mark = (status: string) =>
+  call('plan', { stages: null, updates: [{ id: 'a', status, evidence: 'Home' }] });
 
 describe('no pass rests on', () => {
   test(
@@ -17,7 +19,9 @@ describe('no pass rests on', () => {
       {
         phone: page([field('Note')], { vars: { Note: '' } }),
         pilot: (seen, turn) =>
-          turn === 0 ? call('type', { why: '', ref: refOf(seen, 'Note'), text: 'Order placed' }) : done,
+          turn === 0
+            ? call('type', { why: '', ref: refOf(seen, 'Note'), text: 'Order placed for bob@example.com' })
+            : done,
         checker: () => says('passed', 'Order placed'),
       },
       async ({ fly }) => {
@@ -36,7 +40,13 @@ describe('no pass rests on', () => {
       async ({ fly }) => {
         const saved = await fly([launch, { tap: 'Save' }, { expect: 'Home' }, { check: 'expect "Saved"' }]);
         const broken = await fly([launch, { do: 'tap "Broken"; expect "Saved"' }]);
-        expect([saved.verdict, broken.verdict]).toEqual(['passed', 'failed']);
+        const later = await fly([
+          launch,
+          { tap: 'Save' },
+          { expect: 'Home' },
+          { tap: 'Broken', check: 'expect "Saved"' },
+        ]);
+        expect([saved.verdict, broken.verdict, later.verdict]).toEqual(['passed', 'failed', 'failed']);
       },
     ),
   );
@@ -51,8 +61,6 @@ describe('no pass rests on', () => {
     })(),
   );
 
-  const mark = (status: string) =>
-    call('plan', { stages: null, updates: [{ id: 'a', status, evidence: 'Home' }] });
   test(
     'a plan that drops a failed checkpoint',
     onDeck(
@@ -75,7 +83,12 @@ describe('no pass rests on', () => {
       {
         phone: page([text('Home'), button('Pay', {})]),
         pilot: (seen, turn) =>
-          turn === 1 ? call('tap', { why: '', ref: refOf(seen, 'Pay') }) : plan(`Try ${turn}`),
+          [
+            plan('Pay'),
+            call('tap', { why: '', ref: refOf(seen, 'Pay') }),
+            plan('Again'),
+            call('wait', { why: '', text: 'Home' }),
+          ][turn] ?? plan(`Try ${turn}`),
         checker: (_seen, turn) => says(turn === 0 ? 'failed' : 'passed', 'Home'),
       },
       async ({ fly, requests }) => {
@@ -85,6 +98,26 @@ describe('no pass rests on', () => {
     ),
   );
 });
+
+test(
+  'a checkpoint that was tried too early neither spoils the pass nor has the work done twice',
+  onDeck(
+    {
+      phone: page([text('Home'), button('Pay', { go: 'done' })], {}, { done: { body: [text('Receipt')] } }),
+      pilot: (seen, turn) =>
+        [
+          plan('Pay', 'expect "Receipt"'),
+          mark('done'),
+          call('tap', { why: '', ref: refOf(seen, 'Pay') }),
+          plan('Pay again'),
+        ][turn],
+    },
+    async ({ fly, taps }) => {
+      const { verdict } = await fly([launch, { do: 'tap "Pay"; expect "Receipt"' }], pro);
+      expect([verdict, taps()]).toEqual(['passed', ['main:Pay']]);
+    },
+  ),
+);
 
 describe('personal data stays from the model', () => {
   test(

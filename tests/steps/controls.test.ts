@@ -29,6 +29,17 @@ describe('switches', () => {
     }),
   );
 
+  const alarms = [
+    { type: 'switch', text: 'Alarm 7', bind: 'seven', if: '!gone', on_tap: [{ set: { gone: true } }] },
+    { type: 'switch', text: 'Alarm 9', bind: 'nine' },
+  ];
+  test(
+    'are not confirmed by another that has moved into their place',
+    onPhone(page(alarms, { vars: { seven: false, nine: true, gone: false } }), async ({ run }) => {
+      expect((await run([launch, { turn_on: 'Alarm 7', timeout_ms: 500 }])).verdict).toBe('failed');
+    }),
+  );
+
   test(
     'fail the step if the tap does not turn them',
     onPhone(settings, async ({ run, phone }) => {

@@ -5,7 +5,7 @@ import {
   type SteeringOrders,
   type SteeringReport,
 } from '#contracts';
-import { type Control, type Steering, type Untimed, withTimeLimit } from '#engine';
+import { type Control, type Steering, type Untimed, withTimeLimit, outcomeOf } from '#engine';
 import type { AttemptCalls } from './attempt-calls.ts';
 
 /** What the farm's users want of one attempt: a pause, a resumption, or guidance for its model. */
@@ -71,9 +71,9 @@ export class FarmSteering implements Steering {
         void this.sync();
       });
     };
-    // The farm must hear that input goes on, unless the attempt is over and its handover may still be wanted.
+    // The farm must hear that input goes on, unless the attempt was cut off and its handover may still be wanted.
     const leave = async (): Promise<void> => {
-      if (control.signal.aborted) return;
+      if (control.signal.aborted && outcomeOf(control.signal.reason).verdict !== 'failed') return;
       this.#paused = undefined;
       await this.sync();
     };

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { describeDuration, type Judgement, type Message, type ModelFault } from '#contracts';
 import type { Cockpit } from '#engine';
@@ -13,6 +14,7 @@ import { type Exhibit, present } from './witness.ts';
 const MAX_TURNS = 8;
 /** One slip in a citation gets a second go. A checker that keeps citing what is not there gets none. */
 const MAX_REJECTIONS = 2;
+const NO_VERDICT = 'The checker gave no verdict';
 
 const TOOLKIT = new Toolkit({
   verdict: {
@@ -42,7 +44,7 @@ export async function judge(crew: Crew, cockpit: Cockpit, claim: string): Promis
   if (!eyes.mayUse(screen)) return undecided('The app in front is outside the task, so there is no evidence');
   const exhibits = [...witness.exhibits, witness.now(cockpit.place, screen)];
   // Asked often enough about the same evidence, a model would give every answer.
-  const key = JSON.stringify([claim, guidance.length, exhibits.length, exhibits.at(-1)]);
+  const key = JSON.stringify([claim, guidance.length, substanceOf(exhibits)]);
   const known = judged.get(key);
   if (known) return known;
 
@@ -54,13 +56,27 @@ export async function judge(crew: Crew, cockpit: Cockpit, claim: string): Promis
   if (result && 'kind' in result && result.kind === 'too_long') result = await hear(crew.contextTokens / 16);
   if (result === undefined) return undefined;
   if ('verdict' in result) {
-    judged.set(key, result);
+    if (result.verdict !== 'passed' && !result.reason.startsWith(NO_VERDICT)) judged.set(key, result);
     return result;
   }
   if (result.kind === 'too_long')
     return undecided(`The evidence is too long for the checker: ${result.message}`);
   await crew.awaitModel(cockpit, result);
   return judge(crew, cockpit, claim);
+}
+
+/** What an exhibit shows, without the line that says when. */
+function untimed(exhibit: Exhibit | undefined): string | undefined {
+  return exhibit?.shown.replace(/^[^"\n]*:\n/, '');
+}
+
+/** Waiting, or doing the same again to the same effect, adds nothing to the evidence. */
+function substanceOf(exhibits: Exhibit[]): string {
+  const acts = exhibits.map(({ heading }) => heading).filter((heading) => !heading.startsWith('wait'));
+  return hash(
+    'sha256',
+    JSON.stringify([untimed(exhibits.at(-1)), [...new Set(acts)], [...new Set(exhibits.map(untimed))]]),
+  );
 }
 
 /** Asks until a verdict's citations hold. */
@@ -87,8 +103,7 @@ async function hearing(
     const { reply, fault } = await line.ask(question, signal);
     cockpit.signal.throwIfAborted();
     if (news.aborted) return undefined;
-    if (timeOut.aborted)
-      return undecided(`The checker gave no verdict in ${describeDuration(settings.check_ms)}`);
+    if (timeOut.aborted) return undecided(`${NO_VERDICT} in ${describeDuration(settings.check_ms)}`);
     if (fault?.kind === 'exhausted' || fault?.kind === 'too_long') return fault;
 
     const calls = reply ? TOOLKIT.callsIn(reply) : [];
@@ -125,7 +140,6 @@ function opening(
   exhibits: Exhibit[],
   picture: Picture | undefined,
 ): Message {
-  const untimed = (exhibit?: Exhibit): string | undefined => exhibit?.shown.replace(/^[^"\n]*:\n/, '');
   let room = tokens;
   const parts: string[] = [];
   for (const [at, exhibit] of [...exhibits.entries()].reverse()) {

@@ -15,7 +15,7 @@ export class Crew {
   readonly witness: Witness;
   /** What the user has said since the start, masked. */
   guidance: string[] = [];
-  /** The checker's judgements, by claim and evidence. */
+  /** What the checker has not passed, by claim and evidence. */
   readonly judged = new Map<string, Judgement>();
   contextTokens: number;
 

@@ -18,8 +18,8 @@ export interface Ending {
 export class Desk {
   readonly plan = new Plan();
   notes: string[] = [];
-  /** The checkpoints that have failed and not passed since, each with its reason. */
-  unmet = new Map<string, string>();
+  /** The checkpoints that have failed and not passed since. */
+  unmet = new Set<string>();
   readonly #crew: Crew;
   readonly #cockpit: Cockpit;
   readonly #goal: string;
@@ -38,12 +38,15 @@ export class Desk {
   }
 
   /** A fault that the checker saw on the way cannot be planned away. */
-  async #judgeGoal(): Promise<Judgement | undefined> {
-    const judgement = await this.#judge(this.#goal);
-    const [unmet] = this.unmet;
-    if (judgement?.verdict !== 'passed' || !unmet) return judgement;
-    const reason = `The goal seems met, but the checkpoint ${JSON.stringify(unmet[0])} failed: ${unmet[1]}`;
-    return { ...judgement, verdict: 'inconclusive', reason };
+  async #conclude(judgement: Judgement | undefined): Promise<Ending> {
+    if (judgement?.verdict !== 'passed') return { judgement };
+    for (const checkpoint of this.unmet) {
+      const again = await this.#judge(checkpoint);
+      if (again?.verdict === 'passed') continue;
+      const reason = `The goal seems met, but the checkpoint ${JSON.stringify(checkpoint)} failed: ${again?.reason}`;
+      return { judgement: { ...judgement, verdict: 'inconclusive', reason } };
+    }
+    return { judgement };
   }
 
   note({ text }: ArgsOf<'note'>): string {
@@ -55,8 +58,8 @@ export class Desk {
     if ((stages === null) === (updates === null)) throw new Refusal('Give stages or updates, and not both');
     if (stages) {
       // A pilot that has lost its place may be about to do again what is done.
-      const judgement = this.plan.stages.length > 0 && hasActed ? await this.#judgeGoal() : undefined;
-      if (judgement?.verdict === 'passed') return { judgement };
+      const judgement = this.plan.stages.length > 0 && hasActed ? await this.#judge(this.#goal) : undefined;
+      if (judgement?.verdict === 'passed') return this.#conclude(judgement);
       this.plan.replace(stages);
     }
     // All or none of a patch is taken.
@@ -77,7 +80,7 @@ export class Desk {
     if (checkpoint === null) return;
     const judgement = await this.#judge(checkpoint);
     if (judgement?.verdict === 'passed') this.unmet.delete(checkpoint);
-    if (judgement?.verdict === 'failed') this.unmet.set(checkpoint, judgement.reason);
+    if (judgement?.verdict === 'failed') this.unmet.add(checkpoint);
     if (judgement && judgement.verdict !== 'passed')
       throw new Refusal(
         `The checker says ${judgement.verdict} of its checkpoint: ${JSON.stringify(judgement.reason)}`,
@@ -94,8 +97,8 @@ export class Desk {
     if (outcome === 'done' && open)
       throw new Refusal(`Stage ${JSON.stringify(open.id)} is still open. Mark it done, or plan again`);
 
-    const judgement = await this.#judgeGoal();
-    if (outcome === 'done' || (judgement && judgement.verdict !== 'passed')) return { judgement };
+    const judgement = await this.#judge(this.#goal);
+    if (outcome === 'done' || (judgement && judgement.verdict !== 'passed')) return this.#conclude(judgement);
     return ending(
       'inconclusive',
       `The autopilot says that the app failed, and ${judgement ? 'the checker that it passed' : 'the checker is off'}`,

@@ -18,7 +18,7 @@ export interface FlightState {
   log: string[];
   notes: string[];
   stages: Stage[];
-  unmet: [checkpoint: string, reason: string][];
+  unmet: string[];
 }
 
 interface Sight {
@@ -61,7 +61,7 @@ export class Flight {
     this.#conversation.log = earlier.log;
     this.#desk.notes = earlier.notes;
     this.#desk.plan.stages = earlier.stages;
-    this.#desk.unmet = new Map(earlier.unmet);
+    this.#desk.unmet = new Set(earlier.unmet);
   }
 
   get state(): FlightState {
@@ -263,7 +263,8 @@ export class Flight {
     const step = this.#hands.stepFor(tool, args, this.#view ?? { screen: now }, now);
     const warning = at === 0 ? this.#progress.trying(step.name ?? '') : undefined;
 
-    if (args.text && (step.input ?? step.write_file) !== undefined) witness.written.push(args.text);
+    if (args.text && (step.input ?? step.write_file) !== undefined)
+      witness.written.push(eyes.mask(eyes.privacy.restore(args.text)));
     const record = await this.#cockpit.run(step, eyes.privacy.restore(args.why), this.#hands.barFor(step));
     log.push(`${record.place} ${eyes.mask(record.summary)}: ${record.receipt}`);
     const receipt = receiptOf(record, eyes.mask);

@@ -6,7 +6,7 @@ const MAX_PASSING_LINES = 80;
 export const NOW = 'Now:';
 export const WRITTEN = '(written by the test)';
 /** The quoted value of a field, or a line that a step has read. */
-const VALUE = /^(?:field .* =|output) "((?:[^"\\]|\\.)*)"/;
+const VALUE = /^(?:field(?: .*)? =|output) "((?:[^"\\]|\\.)*)"/;
 
 /** What one step shows, as a model may read it. */
 export interface Exhibit {
@@ -20,7 +20,7 @@ export interface Exhibit {
 /** Keeps the evidence of the whole run, masked, for the checker and for whoever has folded it away. */
 export class Witness {
   readonly exhibits: Exhibit[] = [];
-  /** What the pilot has typed or put in a file. It could plant its own evidence that way. */
+  /** What the pilot has typed or put in a file, masked. It could plant its own evidence that way. */
   readonly written: string[] = [];
   isFresh: (toast: string) => boolean = () => false;
   readonly #eyes: Eyes;
@@ -60,12 +60,17 @@ export class Witness {
     const read = output === undefined ? [] : masked(output, 4000).split('\n');
     const lines = [...read.map((line) => `output ${JSON.stringify(line)}`), ...seen];
     this.exhibits.push({ step: place, heading, shown: this.#marked(lines) });
-    for (const toast of this.#toasts) if (!this.isFresh(toast)) this.#toasts.delete(toast);
+    this.#forgetOldToasts();
     this.#flashes = [];
+  }
+
+  #forgetOldToasts(): void {
+    for (const toast of this.#toasts) if (!this.isFresh(toast)) this.#toasts.delete(toast);
   }
 
   /** The screen that a step which has not ended yet is judged on. */
   now(step: string, screen: Screen): Exhibit {
+    this.#forgetOldToasts();
     return { step, heading: 'the last screen', shown: this.#marked(this.#linesOn(screen, NOW)) };
   }
 
@@ -86,14 +91,20 @@ export class Witness {
     const passing = new Set(this.#flashes.slice(1).flatMap((flash) => linesOf(flash).slice(1)));
     for (const line of lines) passing.delete(line);
     const gone = [...passing].slice(0, MAX_PASSING_LINES);
-    const toasts = [...this.#toasts].map((toast) => `toast ${JSON.stringify(this.#eyes.mask(toast))}`);
-    return [...(gone.length > 0 ? ['Seen on the way, and gone:', ...gone] : []), when, ...lines, ...toasts];
+    for (const toast of this.#toasts)
+      (screen.toasts.includes(toast) ? lines : gone).push(`toast ${JSON.stringify(this.#eyes.mask(toast))}`);
+    return [...(gone.length > 0 ? ['Seen on the way, and gone:', ...gone] : []), when, ...lines];
   }
 
   #marked(lines: string[]): string {
+    const written = this.written.flatMap((text) => [text, ...text.split('\n')]).map(gist);
     const isWritten = (line: string): boolean => {
-      const value = gist(VALUE.exec(line)?.[1] ?? '');
-      return value !== '' && this.written.some((text) => gist(text).includes(value));
+      const shown = VALUE.exec(line)?.[1] ?? '';
+      const value = gist(shown);
+      return (
+        value !== '' &&
+        written.some((text) => (shown.endsWith('…') ? text.startsWith(value) : text === value))
+      );
     };
     return lines.map((line) => (isWritten(line) ? `${line} ${WRITTEN}` : line)).join('\n');
   }

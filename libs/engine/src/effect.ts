@@ -26,7 +26,7 @@ export function showsEffect(input: Input, before: Screen, after: Screen, again =
 export function provesEffect(input: Input, before: Screen, after: Screen): boolean {
   return (
     showsEffect(input, before, after) &&
-    (MOVES.has(input.kind) ||
+    (before.width !== after.width ||
       changeBetween(before, after).removed.length > 0 ||
       focusMoved(before, after) ||
       hasNewToast(before, after))

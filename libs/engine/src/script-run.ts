@@ -107,8 +107,11 @@ export class ScriptRun {
   }
 
   /** A later attempt can go on from between two of the case's own steps, or from within a `do` among them. */
-  async #pause({ place, scope, control }: Frame, begun: Handover['begun'], why?: string): Promise<void> {
+  async #pause(frame: Frame, begun: Handover['begun'], why?: string): Promise<void> {
+    const { place, scope, control } = frame;
     const { steering, observer, pilot, start, app, watched } = this.#stage;
+    // A later checker needs to see what the last input led to.
+    if (pilot) await this.#begin({}, { ...frame, interruptions: [] }).letLastInputFinish();
     await this.#journal.reported;
     const handover = place.includes('.')
       ? undefined

@@ -77,11 +77,18 @@ function turn(wanted: boolean): (run: StepRun, target: Target) => Promise<void> 
 
 /** A row often says its own state, and so is no longer what the target names. Then all else must be as it was. */
 function inItsPlace(control: Element, before: Screen, now: Screen): Element | undefined {
-  if (changeBetween(before, now).removed.length > ROW_LABELS) return undefined;
-  return visibleElements(now).find(
-    ({ checkable, id, bounds }) =>
-      checkable && id === control.id && String(bounds) === String(control.bounds),
+  const [was, is] = [before, now].map((screen) =>
+    visibleElements(screen).filter(({ checkable }) => checkable),
   );
+  if (was?.length !== is?.length || changeBetween(before, now).removed.length > ROW_LABELS) return undefined;
+  const placeOf = (each: Element): string => JSON.stringify([each.id, each.bounds, titleOf(each)]);
+  return is?.find((other) => placeOf(other) === placeOf(control));
+}
+
+/** The first label of the smallest thing around it that has any. */
+function titleOf(element: Element): string {
+  const [title = ''] = textOf(element).split('\n');
+  return title === '' && element.parent ? titleOf(element.parent) : title;
 }
 
 export const turnOn = turn(true);
