@@ -12,7 +12,12 @@ interface Topics {
   result: CommandResult;
   /** For every replica: the time until which the model has asked to be left alone. */
   backoff: number;
+  /** For every replica, by a setting's name. */
+  setting: 'changed';
 }
+
+/** The rest have one listener, so a message that is heard here goes no further. */
+const FOR_ALL = new Set<keyof Topics>(['events', 'backoff', 'setting']);
 
 const CHANNEL = 'tapfarm:bus';
 
@@ -41,7 +46,7 @@ export class Bus {
   publish<Topic extends keyof Topics>(topic: Topic, key: string, message: Topics[Topic]): void {
     const name = `${topic}:${key}`;
     const heard = this.#local.emit(name, message);
-    if (heard && topic !== 'events' && topic !== 'backoff') return;
+    if (heard && !FOR_ALL.has(topic)) return;
     this.#redis?.publish(CHANNEL, JSON.stringify([this.#origin, name, message])).catch(() => undefined);
   }
 

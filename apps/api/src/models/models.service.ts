@@ -21,6 +21,7 @@ export class ModelsService {
     private readonly bus: Bus,
   ) {
     bus.subscribe('backoff', NAME, (until) => this.#current?.relay.backOff(until));
+    bus.subscribe('setting', NAME, () => void this.relay().catch(() => undefined));
   }
 
   async #read(): Promise<{ sealed: string | undefined; settings: ModelSettings | undefined }> {
@@ -45,7 +46,7 @@ export class ModelsService {
       this.key.seal(JSON.stringify({ ...given, api_key: given.api_key ?? kept }), NAME),
     ).toString('base64');
     await this.db.setting.upsert({ where: { name: NAME }, create: { name: NAME, value }, update: { value } });
-    await this.relay();
+    this.bus.publish('setting', NAME, 'changed');
     return this.view();
   }
 
