@@ -159,7 +159,7 @@ describe('seeing', () => {
 });
 
 test('courses full of traps give no wrong tap, no repeated tap and no false pass', async () => {
-  const trials = await runTrials([1, 2, 3, 4, 5, 6, 7, 215], 4);
+  const trials = await runTrials([1, 2, 3, 4, 5, 6, 7, 215, 1148], 4);
   expect(
     trials.filter(({ finding }) => finding).map(({ seed, finding, reason }) => [seed, finding, reason]),
   ).toEqual([]);

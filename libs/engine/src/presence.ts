@@ -28,9 +28,9 @@ function sizeOf(screen: Screen): number {
   return appWindows(screen).reduce((sum, window) => sum + window.elements.length, 0);
 }
 
-/** What a tree that is still filling in lacks, it may yet bring. */
-export function hasNotGrown([earlier, later]: [Screen, Screen]): boolean {
-  return sizeOf(later) <= sizeOf(earlier);
+/** Of two trees that differ in size, either may be half a tree, and what it lacks may yet come. */
+export function sameSize([earlier, later]: [Screen, Screen]): boolean {
+  return sizeOf(later) === sizeOf(earlier);
 }
 
 /** The value, unless the tree is a bare window, which says nothing of what is absent. */
@@ -45,7 +45,7 @@ export function absence(target: Target, inPart: boolean): Wait<true> {
       const [found] = present(screen, target, { inPart, hints: inPart });
       return found ? { why: () => `${describeElement(found)} is still there` } : ifReadable(screen, true);
     },
-    agree: (_earlier, _later, screens) => hasNotGrown(screens),
+    agree: (_earlier, _later, screens) => sameSize(screens),
   };
 }
 
@@ -75,7 +75,7 @@ export function visibility(target: Target): Wait<boolean> {
   const there = presence(target, true);
   return {
     look: (screen) => ('value' in there.look(screen) ? { value: true } : ifReadable(screen, false)),
-    agree: (earlier, later, screens) => earlier === later && (later || hasNotGrown(screens)),
+    agree: (earlier, later, screens) => earlier === later && (later || sameSize(screens)),
     decisive: (visible) => visible,
   };
 }

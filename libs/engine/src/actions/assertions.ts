@@ -2,7 +2,7 @@ import { type ActionValues, describeValue, type Target } from '#contracts';
 import { present, sameWords, type Screen, type Sighting } from '#screen';
 import type { Wait } from '../observer.ts';
 import { StepFailure } from '../outcome.ts';
-import { absence, hasNotGrown, ifReadable, inPlainView } from '../presence.ts';
+import { absence, sameSize, ifReadable, inPlainView } from '../presence.ts';
 import type { StepRun } from '../step-run.ts';
 import { see } from './waits.ts';
 
@@ -31,7 +31,7 @@ export async function expectCount(
       const fits = count >= least && count <= most && count === (is ?? count);
       return fits ? ifReadable(screen, count) : { why: () => `there ${count === 1 ? 'is' : 'are'} ${count}` };
     },
-    agree: (earlier, later, screens) => earlier === later && hasNotGrown(screens),
+    agree: (earlier, later, screens) => earlier === later && sameSize(screens),
   };
   const what = `a count of ${describeValue(wanted)} of ${describeValue(target)}`;
   const count = await run.until(what, least > 0 ? counting : inPlainView(run.stage, target, counting));

@@ -3,7 +3,7 @@ import { sameLook, type Screen, type Sighting } from '#screen';
 import { isVisible } from '../guards.ts';
 import type { Wait } from '../observer.ts';
 import { timedOut } from '../outcome.ts';
-import { absence, inPlainView, presence, hasNotGrown, obstacleOn } from '../presence.ts';
+import { absence, inPlainView, presence, sameSize, obstacleOn } from '../presence.ts';
 import { DEFAULT_WAIT_MS, REST_MS, type StepRun } from '../step-run.ts';
 import { touchPoint } from './aim.ts';
 
@@ -37,7 +37,7 @@ export async function wait(run: StepRun, conditions: ActionValues['wait']): Prom
     return missed && 'why' in missed ? missed : { value: screen };
   };
   const agree = (earlier: Screen, later: Screen): boolean =>
-    steadyMs === undefined ? !gone || hasNotGrown([earlier, later]) : sameLook(earlier, later);
+    steadyMs === undefined ? !gone || sameSize([earlier, later]) : sameLook(earlier, later);
   const decisive = (): boolean => !gone && steadyMs === undefined;
 
   const timeoutMs = run.step.timeout_ms ?? ((there ?? gone) ? DEFAULT_WAIT_MS : REST_MS) + (steadyMs ?? 0);
