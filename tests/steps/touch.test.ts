@@ -1,4 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
+import type { Step } from '#contracts';
 import { APP, button, launch, onPhone, page, text } from '../support/workbench.ts';
 
 const count = { set: { n: '{{n + 1}}' } };
@@ -140,22 +141,21 @@ describe('dragging', () => {
   const scale = (more: object, at: number) =>
     page([{ type: 'timeline', bind: 'at', min: 0, step: 1, ...more }], { vars: { at } });
 
+  const fromTenTo = (to: number): Step => ({
+    drag_scale: {
+      ticks: [
+        { at: '25', value: 25 },
+        { at: '75', value: 75 },
+      ],
+      from: 10,
+      to,
+    },
+  });
+
   test(
     'puts a pointer on a value between two ticks',
     onPhone(scale({ max: 100, tick: 25, moves: 'pointer' }, 10), async ({ run, phone }) => {
-      await run([
-        launch,
-        {
-          drag_scale: {
-            ticks: [
-              { at: '25', value: 25 },
-              { at: '75', value: 75 },
-            ],
-            from: 10,
-            to: 63,
-          },
-        },
-      ]);
+      await run([launch, fromTenTo(63)]);
       expect(phone.state(APP).at).toBe(63);
     }),
   );
@@ -176,19 +176,7 @@ describe('dragging', () => {
   test(
     'refuses a drag that would leave the screen',
     onPhone(scale({ max: 100, tick: 25, moves: 'pointer' }, 10), async ({ run, phone }) => {
-      const { reason } = await run([
-        launch,
-        {
-          drag_scale: {
-            ticks: [
-              { at: '25', value: 25 },
-              { at: '75', value: 75 },
-            ],
-            from: 10,
-            to: 500,
-          },
-        },
-      ]);
+      const { reason } = await run([launch, fromTenTo(500)]);
       expect([reason, phone.inputs]).toEqual([expect.stringContaining('off the screen'), []]);
     }),
   );
