@@ -1,8 +1,7 @@
 // The database's own process.
 import { chmodSync, mkdirSync } from 'node:fs';
 import { enableCompileCache } from 'node:module';
-import { extname } from 'node:path';
-import { join } from 'node:path';
+import { extname, join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { lockFile } from '#file-lock';
 import type { ChildReport, ChildSettings } from './child-protocol.ts';

@@ -2,10 +2,9 @@ const waiting = new WeakMap<object, (() => void)[]>();
 
 /** Within a transition: runs once that is committed, and never if it is rolled back. */
 export function afterCommit(tx: object, then: () => void): void {
-  waiting
-    .set(tx, waiting.get(tx) ?? [])
-    .get(tx)
-    ?.push(then);
+  const queued = waiting.get(tx) ?? [];
+  queued.push(then);
+  waiting.set(tx, queued);
 }
 
 export function committed(tx: object): void {

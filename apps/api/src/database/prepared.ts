@@ -2,7 +2,8 @@ const MOST_STATEMENTS = 200;
 /** Lists of values make a new text for each length, which would never be used again. */
 const MOST_VALUES = 24;
 /** An insert, or a statement that goes by a key. The best plan for these does not depend on the values. */
-const PLANNED_ONCE = /^INSERT |^SELECT pg_advisory|WHERE \(*[\w".]*\b(?:id|hash|name)"? = \$/;
+const PLANNED_ONCE =
+  /^(?:\s*WITH \w+ AS \(\s*)?INSERT |^SELECT pg_advisory|WHERE \(*[\w".]*\b(?:id|hash|name)"? = \$/;
 
 const names = new Map<string, string>();
 

@@ -12,6 +12,7 @@ import {
 } from '#contracts';
 import { chooseModel, costOf } from '#relay';
 import { Database } from '../database/database.ts';
+import { Prisma } from '../database/generated/client.ts';
 import { ApiError } from '../http/api-error.ts';
 import { budgetOf, monthOf } from './budget-view.ts';
 
@@ -22,8 +23,18 @@ const TERM_MS = 3 * RENEW_MS;
 const WAIT_MS = 250;
 
 interface Charge {
+  calls: number;
   cost: number | null;
   tokens: number;
+}
+
+const NOTHING: Charge = { calls: 0, cost: 0, tokens: 0 };
+
+/** What was charged before a call was made. */
+interface Advance extends Charge {
+  id: string;
+  projectId: string;
+  month: string;
 }
 
 interface Payer {
@@ -31,10 +42,13 @@ interface Payer {
   choice?: ModelChoice | null;
 }
 
-/** Makes the call that was charged for, and then puts the charge right. */
-type Pay = (ask: () => Promise<ModelAnswer>) => Promise<ModelAnswer>;
+/** Makes the call that was charged for, and then puts the charge right. `record` gives an insert for the same commit. */
+type Pay = (
+  ask: () => Promise<ModelAnswer>,
+  record?: (answer: ModelAnswer) => Promise<Prisma.Sql>,
+) => Promise<ModelAnswer>;
 
-/** Charges each model call to its project before it is made, in one statement, so that no replica can slip past a limit. */
+/** Counts model calls. Under a limit, each is charged before it is made, in one statement, so that no replica can slip past. */
 @Injectable()
 export class Budgets {
   constructor(private readonly db: Database) {}
@@ -50,43 +64,46 @@ export class Budgets {
     const prompt =
       tokensIn(request.instructions + JSON.stringify(request.tools)) + tokensOf(request.messages);
     const chargeFor = (input: number, output: number, cached?: number | null): Charge => ({
+      calls: 1,
       tokens: input + output,
       cost: costOf(settings.prices, model, { input, cached, output }),
     });
-    const [id, estimate] = [randomUUID(), chargeFor(prompt, REPLY_TOKENS)];
-    let now = new Date();
-    for (; ; now = new Date()) {
-      refuse(await budgetOf(this.db, projectId, now), estimate.cost === null ? model : undefined);
-      if (await this.#take(id, projectId, now, estimate)) break;
-      await sleep(WAIT_MS);
-      if (signal.aborted)
-        throw new ApiError(503, 'busy', "Other calls hold the rest of the project's model budget");
-    }
+    const advance = await this.#advance(projectId, chargeFor(prompt, REPLY_TOKENS), model, signal);
 
-    return async (ask) => {
-      const renewal = setInterval(() => void this.#renew(id).catch(warn), RENEW_MS);
+    return async (ask, record) => {
+      const renewal = setInterval(() => void this.#renew(advance.id).catch(warn), RENEW_MS);
       const answer = await ask().finally(() => clearInterval(renewal));
       const { meter, reply, fault } = answer;
       // What a provider does not count, it bills all the same.
       const read = reply ?? (meter.tries > 0 && (fault?.kind === 'cut_off' || fault?.kind === 'interrupted'));
       const input = meter.input_tokens ?? (read ? prompt : 0);
       const output = meter.output_tokens ?? (reply ? tokensOf([reply]) : 0);
-      // An error here would have the answer asked for again. The estimate stands instead.
-      await this.#settle(id, projectId, now, estimate, chargeFor(input, output, meter.cached_tokens)).catch(
-        warn,
-      );
+      const used = chargeFor(input, output, meter.cached_tokens);
+      // An error here would have the answer asked for again, and paid for twice.
+      await this.#settle(advance, used, await record?.(answer)).catch(warn);
       return answer;
     };
   }
 
-  async #take(id: string, projectId: string, now: Date, { cost, tokens }: Charge): Promise<boolean> {
-    const month = monthOf(now);
+  async #advance(projectId: string, estimate: Charge, model: string, signal: AbortSignal): Promise<Advance> {
+    for (const id = randomUUID(); ;) {
+      const now = new Date();
+      const budget = await budgetOf(this.db, projectId, now);
+      const advance = { id, projectId, month: monthOf(now), ...estimate };
+      // With no limit to keep, a call is spared this commit.
+      if (budget.max_cost === null && budget.max_tokens === null) return { ...advance, ...NOTHING };
+      refuse(budget, estimate.cost === null ? model : undefined);
+      if (await this.#take(advance)) return advance;
+      await sleep(WAIT_MS);
+      if (signal.aborted)
+        throw new ApiError(503, 'busy', "Other calls hold the rest of the project's model budget");
+    }
+  }
+
+  async #take(advance: Advance): Promise<boolean> {
+    const { id, cost, tokens } = advance;
     const taken = await this.db.$executeRaw`
-      WITH charged AS (
-        INSERT INTO "ModelSpend" AS s ("projectId", month, calls, cost, tokens)
-        VALUES (${projectId}::uuid, ${month}, 1, ${cost ?? 0}::numeric, ${tokens}::bigint)
-        ON CONFLICT ("projectId", month) DO UPDATE
-        SET calls = s.calls + 1, cost = s.cost + excluded.cost, tokens = s.tokens + excluded.tokens
+      WITH charged AS (${spend(advance)}
         WHERE NOT EXISTS (
           SELECT 1 FROM "Project" WHERE id = s."projectId" AND (s.cost >= "maxCost" OR s.tokens >= "maxTokens"))
         RETURNING "projectId", month)
@@ -99,13 +116,22 @@ export class Budgets {
     await this.db.modelEstimate.updateMany({ where: { id }, data: { expiresAt: freshTerm() } });
   }
 
-  async #settle(id: string, projectId: string, began: Date, estimate: Charge, used: Charge): Promise<void> {
+  async #settle(advance: Advance, used: Charge, record: Prisma.Sql = Prisma.sql`SELECT`): Promise<void> {
     await this.db.$executeRaw`
-      WITH ended AS (DELETE FROM "ModelEstimate" WHERE id = ${id}::uuid OR month < ${monthOf(began)})
-      UPDATE "ModelSpend" SET cost = cost - ${estimate.cost ?? 0}::numeric + ${used.cost ?? 0}::numeric,
-        tokens = tokens + ${used.tokens - estimate.tokens}::bigint
-      WHERE "projectId" = ${projectId}::uuid AND month = ${monthOf(began)}`;
+      WITH ended AS (DELETE FROM "ModelEstimate" WHERE id = ${advance.id}::uuid OR month < ${advance.month}),
+        recorded AS (${record})
+      ${spend({ ...advance, ...used }, advance)}`;
   }
+}
+
+/** Adds a charge to the project's month, less what was paid of it before. Costs are subtracted as decimals. */
+function spend({ projectId, month, calls, cost, tokens }: Advance, paid: Charge = NOTHING): Prisma.Sql {
+  return Prisma.sql`
+    INSERT INTO "ModelSpend" AS s ("projectId", month, calls, cost, tokens)
+    VALUES (${projectId}::uuid, ${month}, ${calls - paid.calls}::int,
+      ${cost ?? 0}::numeric - ${paid.cost ?? 0}::numeric, ${tokens - paid.tokens}::bigint)
+    ON CONFLICT ("projectId", month) DO UPDATE
+    SET calls = s.calls + excluded.calls, cost = s.cost + excluded.cost, tokens = s.tokens + excluded.tokens`;
 }
 
 function refuse(
@@ -131,5 +157,5 @@ function freshTerm(): Date {
 }
 
 function warn(error: unknown): void {
-  Logger.warn(`A model call stays charged at its estimate: ${String(error)}`, 'Budgets');
+  Logger.warn(`A model call was not stored, nor its charge put right: ${String(error)}`, 'Budgets');
 }

@@ -1,4 +1,4 @@
-import { Injectable, Logger } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import {
   type CallPage,
   type CallPaging,
@@ -10,6 +10,7 @@ import {
 import type { AttemptCaller } from '../access/caller.ts';
 import { EvidenceService, evidenceUrl } from '../blobs/evidence.service.ts';
 import { Database } from '../database/database.ts';
+import { Prisma } from '../database/generated/client.ts';
 import { notFound } from '../http/api-error.ts';
 import { countModelCall } from '../monitoring/tally.ts';
 import { Budgets } from './budgets.ts';
@@ -41,21 +42,20 @@ export class CallsService {
       if (name) images.set(name, base64);
       return evidenceUrl(name) ?? 'not stored';
     };
-    return async () => {
-      const answer = await pay(() => relay.ask(request, { id: taskId, choice: choice ?? undefined }, signal));
-      countModelCall(answer);
+    const record = async (answer: ModelAnswer): Promise<Prisma.Sql> => {
       const { meter, ...detail } = await recordOf(request, answer, keepImage);
-      // An error here would have the device agent ask again, and the answer be paid for twice.
-      await this.db.modelCall
-        .createMany({
-          data: {
-            taskId,
-            meter,
-            images: [...images.keys()],
-            detail: JSON.stringify({ attempt_id: attemptId, ...detail }),
-          },
-        })
-        .catch((error: unknown) => Logger.warn(`A model call was not stored: ${String(error)}`, 'Relay'));
+      // A task that has been deleted meanwhile gets no row, and its project is charged all the same.
+      return Prisma.sql`
+        INSERT INTO "ModelCall" ("taskId", meter, images, detail)
+        SELECT id, ${JSON.stringify(meter)}::jsonb, ${[...images.keys()]}::text[], ${JSON.stringify({ attempt_id: attemptId, ...detail })}
+        FROM "Task" WHERE id = ${taskId}::uuid FOR KEY SHARE`;
+    };
+    return async () => {
+      const answer = await pay(
+        () => relay.ask(request, { id: taskId, choice: choice ?? undefined }, signal),
+        record,
+      );
+      countModelCall(answer);
       await Promise.all([...images.values()].map(keepImage));
       return answer;
     };
