@@ -1,9 +1,13 @@
-const MOST_STATEMENTS = 200;
+const MOST_STATEMENTS = 300;
 /** Lists of values make a new text for each length, which would never be used again. */
 const MOST_VALUES = 24;
-/** An insert, or a statement that goes by a key. The best plan for these does not depend on the values. */
-const PLANNED_ONCE =
-  /^(?:\s*WITH \w+ AS \(\s*)?INSERT |^SELECT pg_advisory|WHERE \(*[\w".]*\b(?:id|hash|name)"? = \$/;
+/** The best plan for these does not depend on the values. */
+const PLANNED_ONCE = [
+  /^(?:\s*WITH \w+ AS \(\s*)?INSERT /,
+  /^SELECT pg_advisory/,
+  // By one key, or by the one task or attempt that a few rows belong to.
+  /WHERE \(*[\w".]*\b(?:id|hash|name|taskId|attemptId)"? (?:= \$|IN \(\$\d+\))/,
+];
 
 const names = new Map<string, string>();
 
@@ -11,7 +15,8 @@ const names = new Map<string, string>();
 export function statementName({ sql, args }: { sql: string; args: unknown[] }): string {
   const known = names.get(sql);
   if (known !== undefined) return known;
-  if (names.size >= MOST_STATEMENTS || args.length > MOST_VALUES || !PLANNED_ONCE.test(sql)) return '';
+  if (names.size >= MOST_STATEMENTS || args.length > MOST_VALUES) return '';
+  if (!PLANNED_ONCE.some((pattern) => pattern.test(sql))) return '';
   const name = `s${names.size}`;
   names.set(sql, name);
   return name;

@@ -5,7 +5,7 @@ import { Announcer } from '../events/announcer.ts';
 import { DEVICE_USED } from '../task-state/handover.ts';
 import { grantLease, takeDevice } from './grant.ts';
 import { HostQueues } from './host-queues.ts';
-import { findPairs } from './pairs.ts';
+import { anyIdle, findPairs } from './pairs.ts';
 
 interface Assigned {
   taskId: string;
@@ -37,6 +37,7 @@ export class Dispatcher {
     try {
       do {
         this.#again = false;
+        if (!(await anyIdle(this.db))) continue;
         const { assigned, more } = await transition(this.db, assign);
         this.#again ||= more;
         for (const { taskId, job } of assigned) {

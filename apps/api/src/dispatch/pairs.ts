@@ -39,6 +39,11 @@ interface Found {
 export const NOT_HELD = Prisma.sql`(t."batchId" IS NULL OR
   (SELECT b.status FROM "Batch" b WHERE b.id = t."batchId") = 'running')`;
 
+/** On a busy farm none is, and this costs a tenth of what planning the search for pairs does. */
+export async function anyIdle(db: Transaction): Promise<boolean> {
+  return (await db.$queryRaw<unknown[]>`SELECT 1 FROM ${DEVICES} WHERE ${isIdle()} LIMIT 1`).length > 0;
+}
+
 /**
  * The best waiting tasks, each with an idle device. Idle devices that are alike share one look at the queue, and
  * each look is along an index, which ends as soon as enough tasks fit.
