@@ -432,6 +432,12 @@ test("a token cannot pass for a person, and a host's says who made it", async ()
   expect(by).toBe('admin');
 });
 
+test('a token cannot revoke itself, in whatever letter case it gives its id', async () => {
+  const own = await inShop().createToken({ name: 'own', role: 'admin' });
+  for (const id of [own.id, own.id.toUpperCase()])
+    await expect(farm.as(own.token).revokeToken(id)).rejects.toMatchObject({ code: 'own_token' });
+});
+
 test('the tokens that the farm needs to start cannot be revoked', async () => {
   const own = (await farm.client.tokens()).tokens.filter(({ name }) => /^operator|^host/.test(name));
   expect(own.map(({ revocable }) => revocable)).toEqual([false, false]);

@@ -71,7 +71,8 @@ export function word<const Words extends readonly [string, ...string[]]>(
   return z.preprocess(lower, choice) as z.ZodType<Words[number], Words[number]>;
 }
 
-export const Id = z.uuid();
+/** In lower case, as the database gives it, so that ids can be compared as text. */
+export const Id = z.uuid().toLowerCase();
 export const Time = z.iso.datetime();
 
 /** A name that is safe in a URL, a header and a command line. */

@@ -165,7 +165,7 @@ export async function lookUp(
       wanted.push(why === undefined ? { ...rest, content, saved: same } : { why });
       continue;
     }
-    const saved = byName.get(Id.safeParse(name).data?.toLowerCase() ?? name) ?? byName.get(name);
+    const saved = byName.get(Id.safeParse(name).data ?? name) ?? byName.get(name);
     const [own, main] = [branch, MAIN_LINE].map((line) => saved?.lines.find((each) => each.branch === line));
     let head = (own ?? main)?.head;
     if (!saved) wanted.push({ why: `There is no case ${name}. "tapfarm cases" lists them` });

@@ -105,8 +105,7 @@ export class CasesService {
     return transition(this.db, async (tx) => {
       const where = { projectId, id: { in: ids } };
       const { count } = await tx.savedCase.updateMany({ where, data: { ...update, updatedAt: new Date() } });
-      if (count < new Set(ids.map((id) => id.toLowerCase())).size)
-        throw notFound('case for one of these ids');
+      if (count < new Set(ids).size) throw notFound('case for one of these ids');
     });
   }
 }

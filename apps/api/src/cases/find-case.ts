@@ -5,7 +5,7 @@ import { notFound } from '../http/api-error.ts';
 
 /** By its id, or else its number, or else its identity. */
 export async function findCase(tx: Transaction, projectId: string, name: string): Promise<SavedCase> {
-  const id = Id.safeParse(name).data?.toLowerCase();
+  const id = Id.safeParse(name).data;
   const rows = await tx.savedCase.findMany({
     where: { projectId, OR: [id === undefined ? { number: name } : { id }, { identity: name }] },
   });

@@ -25,7 +25,7 @@ export class PinsController {
     @Param('id', { schema: Id }) id: string,
     @Body({ schema: PinRequest }) { pin }: PinRequest,
   ): Promise<Device> {
-    return this.devices.setPin(member.project.id, id, this.key.seal(pin, placeOf(id.toLowerCase())));
+    return this.devices.setPin(member.project.id, id, this.key.seal(pin, placeOf(id)));
   }
 
   @Delete('devices/:id/pin')

@@ -4,7 +4,7 @@ import { type Member, Who } from '../access/caller.ts';
 import { Route } from '../http/route.ts';
 import { PeopleService } from './people.service.ts';
 
-const PersonId = Param('id', { schema: Id.toLowerCase() });
+const PersonId = Param('id', { schema: Id });
 const Choice = Query({ schema: TokenChoice });
 
 @Controller('people')

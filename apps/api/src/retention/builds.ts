@@ -46,7 +46,7 @@ async function keptBuilds(db: Database, projectId: string, live: string[]): Prom
 /** Those that a schedule or a favourite names. */
 async function pinnedBuilds(tx: Transaction, projectId: string): Promise<string[]> {
   const rows = await tx.$queryRaw<{ id: string }[]>`
-    SELECT DISTINCT lower(plan ->> 'build_id') AS id FROM (
+    SELECT DISTINCT plan ->> 'build_id' AS id FROM (
       SELECT plan, "projectId" FROM "Schedule" UNION ALL SELECT plan, "projectId" FROM "Favourite") plans
     WHERE "projectId" = ${projectId}::uuid AND plan ->> 'build_id' IS NOT NULL`;
   return rows.map(({ id }) => id);
