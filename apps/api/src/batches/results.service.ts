@@ -55,19 +55,19 @@ export class ResultsService {
     const { id, status } = await findBatch(this.db, projectId, name);
     const awaited = (batch: Batch): boolean =>
       batch.final || (batch.status === 'paused' && status !== 'paused');
-    const ended = Promise.withResolvers<void>();
-    const unsubscribe = this.bus.subscribe('events', projectId, (event) => {
-      if (event.type === 'batch' && event.batch.id === id && awaited(event.batch)) ended.resolve();
-    });
-    const timer = setTimeout(ended.resolve, ms).unref();
+    const { heard, stop } = this.bus.expect(
+      'events',
+      projectId,
+      ms,
+      (event) => event.type === 'batch' && event.batch.id === id && awaited(event.batch),
+    );
     try {
       const batch = await this.get(projectId, id);
       if (awaited(batch)) return batch;
-      await ended.promise;
+      await heard;
       return await this.get(projectId, id);
     } finally {
-      clearTimeout(timer);
-      unsubscribe();
+      stop();
     }
   }
 

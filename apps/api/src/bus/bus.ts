@@ -93,6 +93,26 @@ export class Bus {
     };
   }
 
+  /** Listens from now for one message that fits. `heard` gives nothing once the time is up, or after `stop`. */
+  expect<Topic extends keyof Topics>(
+    topic: Topic,
+    key: string,
+    ms: number,
+    fits: (message: Topics[Topic]) => boolean = () => true,
+  ): { heard: Promise<Topics[Topic] | undefined>; stop: () => void } {
+    const { promise, resolve } = Promise.withResolvers<Topics[Topic] | undefined>();
+    const stop = (): void => resolve(undefined);
+    const timer = setTimeout(stop, ms).unref();
+    const unsubscribe = this.subscribe(topic, key, (message) => {
+      if (fits(message)) resolve(message);
+    });
+    const heard = promise.finally(() => {
+      clearTimeout(timer);
+      unsubscribe();
+    });
+    return { heard, stop };
+  }
+
   close(): void {
     for (const redis of [this.#control?.in, this.#frames?.in, this.#frames?.out]) redis?.disconnect();
   }

@@ -6,7 +6,6 @@ import {
   SHAKEDOWN_MS,
   type ShakedownRequest,
   CheckState,
-  type CommandResult,
   type Device,
   type Diagnosis,
   type DiagnosisRequest,
@@ -142,13 +141,9 @@ export class DiagnosisService {
 
   async #ask(hostId: string, order: Omit<Examine, 'type' | 'id'>, ms: number): Promise<Examined | undefined> {
     const id = randomUUID();
-    const answer = Promise.withResolvers<CommandResult | undefined>();
-    const unsubscribe = this.bus.subscribe('result', id, answer.resolve);
-    const timer = setTimeout(() => answer.resolve(undefined), ms + SPARE_MS).unref();
+    const { heard } = this.bus.expect('result', id, ms + SPARE_MS);
     this.bus.publish('host', hostId, { type: 'examine', id, ...order });
-    const result = await answer.promise;
-    clearTimeout(timer);
-    unsubscribe();
+    const result = await heard;
     return result?.kind === 'examined' ? result : undefined;
   }
 }

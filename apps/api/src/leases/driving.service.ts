@@ -94,27 +94,32 @@ export class DrivingService {
     const asking = { member, id: leaseId, request, busyMs };
     const turn = (await quickTurn(this.db, asking)) ?? (await this.#awaitTurn(asking));
 
-    const id = randomUUID();
-    const answer = Promise.withResolvers<CommandResult>();
-    const unsubscribe = this.bus.subscribe('result', id, answer.resolve);
-    const silence =
-      'The device agent did not answer. Steps may have run: read the screen before you send them again';
-    const timer = setTimeout(() => answer.resolve({ kind: 'error', message: silence }), busyMs).unref();
-    const withdraw = (): void => this.bus.publish('host', turn.hostId, { type: 'withdraw', id });
-    if (gone?.aborted) answer.resolve({ kind: 'error', message: 'Its caller gave it up' });
-    else this.bus.publish('host', turn.hostId, { type: 'command', id, lease: turn.lease, command });
-    gone?.addEventListener('abort', withdraw);
-    const result = await answer.promise;
-    gone?.removeEventListener('abort', withdraw);
-    clearTimeout(timer);
-    unsubscribe();
-
+    const result = await this.#send(turn, command, busyMs, gone);
     await Promise.all([
       request && endDemonstration(this.db, turn.id, turn.entry, request, result),
       touch(this.db, turn),
     ]);
     if (result.kind === 'error') throw new ApiError(502, 'device_fault', result.message);
     return result as Extract<CommandResult, { kind: Asked['kind'] }>;
+  }
+
+  async #send(
+    { hostId, lease }: Turn,
+    command: Command,
+    ms: number,
+    gone?: AbortSignal,
+  ): Promise<CommandResult> {
+    if (gone?.aborted) return { kind: 'error', message: 'Its caller gave it up' };
+    const id = randomUUID();
+    const { heard } = this.bus.expect('result', id, ms);
+    const withdraw = (): void => this.bus.publish('host', hostId, { type: 'withdraw', id });
+    this.bus.publish('host', hostId, { type: 'command', id, lease, command });
+    gone?.addEventListener('abort', withdraw);
+    const result = await heard;
+    gone?.removeEventListener('abort', withdraw);
+    const message =
+      'The device agent did not answer. Steps may have run: read the screen before you send them again';
+    return result ?? { kind: 'error', message };
   }
 
   /** The holder gets the device back only once its device agent has said that the goal has let go. */

@@ -42,17 +42,19 @@ export class TasksService {
 
   /** The task once it has a verdict, or as it stands when the time is up. */
   async wait(projectId: string, id: string, ms: number): Promise<Task> {
-    const ended = Promise.withResolvers<Task | undefined>();
-    const unsubscribe = this.bus.subscribe('events', projectId, (event) => {
-      if (event.type === 'task' && event.task.id === id && event.task.verdict) ended.resolve(event.task);
-    });
-    const timer = setTimeout(() => ended.resolve(undefined), ms).unref();
+    const { heard, stop } = this.bus.expect(
+      'events',
+      projectId,
+      ms,
+      (event) => event.type === 'task' && event.task.id === id && event.task.verdict !== null,
+    );
     try {
       const task = await this.get(projectId, id);
-      return task.verdict ? task : ((await ended.promise) ?? (await this.get(projectId, id)));
+      if (task.verdict) return task;
+      const event = await heard;
+      return event?.type === 'task' ? event.task : await this.get(projectId, id);
     } finally {
-      clearTimeout(timer);
-      unsubscribe();
+      stop();
     }
   }
 
