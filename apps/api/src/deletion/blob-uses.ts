@@ -1,12 +1,22 @@
 import type { Transaction } from '../database/database.ts';
 import { Prisma } from '../database/generated/client.ts';
+import { slices } from '../sheets/plan.ts';
 
 // Who uses which blobs, for deletion and retention alike.
 // Whatever comes to name evidence or a task's file needs a line in each of these queries.
 
+const TASKS_AT_ONCE = 50;
+
 /** The names of the blobs that these tasks use. A UI tree's lacks the .gz that it is stored under. */
 export async function blobsOf(tx: Transaction, taskIds: string[]): Promise<string[]> {
-  const rows = await tx.$queryRaw<{ name: string }[]>`
+  const names = new Set<string>();
+  for (let at = 0; at < taskIds.length; at += TASKS_AT_ONCE)
+    for (const { name } of await blobsOfSome(tx, taskIds.slice(at, at + TASKS_AT_ONCE))) names.add(name);
+  return [...names];
+}
+
+function blobsOfSome(tx: Transaction, taskIds: string[]): Promise<{ name: string }[]> {
+  return tx.$queryRaw`
     WITH attempts AS (SELECT id FROM "Attempt" WHERE "taskId" = ANY(${taskIds}::uuid[])),
     steps AS (SELECT tree, screenshot, files FROM "StepRecord" WHERE "attemptId" IN (SELECT id FROM attempts))
     SELECT name FROM (
@@ -15,7 +25,6 @@ export async function blobsOf(tx: Transaction, taskIds: string[]): Promise<strin
       UNION SELECT blob FROM "Recording" WHERE "attemptId" IN (SELECT id FROM attempts)
       UNION SELECT unnest(images) FROM "ModelCall" WHERE "taskId" = ANY(${taskIds}::uuid[])
     ) names WHERE name IS NOT NULL`;
-  return rows.map(({ name }) => name);
 }
 
 /** Only these are named for their content. A log or a video is one attempt's alone. */
@@ -34,12 +43,24 @@ export async function usedOf(
   names: string[],
   counts: Prisma.Sql = Prisma.sql`true`,
 ): Promise<Set<string>> {
+  const used = new Set<string>();
+  for (const some of slices(names.filter(mayBeShared)))
+    for (const { name } of await usedOfSome(tx, projectId, some, counts)) used.add(name);
+  return used;
+}
+
+function usedOfSome(
+  tx: Transaction,
+  projectId: string,
+  names: string[],
+  counts: Prisma.Sql,
+): Promise<{ name: string }[]> {
   const ours = Prisma.sql`t."projectId" = ${projectId}::uuid AND ${counts}`;
   const inStep = (has: Prisma.Sql): Prisma.Sql => Prisma.sql`EXISTS (
     SELECT 1 FROM "StepRecord" s JOIN "Attempt" a ON a.id = s."attemptId" JOIN "Task" t ON t.id = a."taskId"
     WHERE ${has} AND ${ours})`;
   // One statement, so that a patch that is made from a step cannot be missed along with that step.
-  const rows = await tx.$queryRaw<{ name: string }[]>`
+  return tx.$queryRaw`
     WITH patched AS (
       SELECT (regexp_matches(screens::text, '[0-9a-f]{64}[.](?:jpg|xml)', 'g'))[1] AS name
       FROM "Patch" WHERE "projectId" = ${projectId}::uuid),
@@ -57,14 +78,13 @@ export async function usedOf(
       UNION ALL SELECT unnest(f.files) || '.bin' FROM "TaskFact" f JOIN "Task" t ON t.number = f.number
         WHERE f."projectId" = ${projectId}::uuid AND f.files <> '{}' AND ${ours}
       UNION ALL SELECT sha256 || '.bin' FROM "SheetFile" WHERE "projectId" = ${projectId}::uuid)
-    SELECT n.name FROM unnest(${names.filter(mayBeShared)}::text[]) n(name)
+    SELECT n.name FROM unnest(${names}::text[]) n(name)
     WHERE CASE right(n.name, 3)
       WHEN 'bin' THEN ${inStep(Prisma.sql`s.files @> ARRAY[left(n.name, 64)]`)} OR n.name IN (SELECT name FROM given)
       WHEN 'xml' THEN ${inStep(Prisma.sql`s.tree = n.name`)} OR n.name IN (SELECT name FROM patched)
       ELSE ${inStep(Prisma.sql`s.screenshot = n.name`)} OR n.name IN (SELECT name FROM patched) OR EXISTS (
         SELECT 1 FROM "ModelCall" c JOIN "Task" t ON t.id = c."taskId" WHERE c.images @> ARRAY[n.name] AND ${ours})
     END`;
-  return new Set(rows.map(({ name }) => name));
 }
 
 /** A step uploads its file before its record, so while one may be between the two, no file is known to be unused. */

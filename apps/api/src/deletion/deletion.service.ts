@@ -11,7 +11,6 @@ import { Purger, removeTasks } from './purger.ts';
 
 /** After this long, the answer is given and the rest is cleared away behind it. */
 const ANSWER_MS = 20_000;
-const TASKS_AT_ONCE = 50;
 
 function batchRefusal({ number, status, finishedAt }: Batch): ApiError | undefined {
   if (status === 'draft' || finishedAt) return undefined;
@@ -129,17 +128,15 @@ export class DeletionService {
     ids: string[],
     others: Prisma.Sql,
   ): Promise<Omit<Deletion, 'deleted' | 'refusal' | 'items'>> {
-    const names = new Set<string>();
-    let [attempts, steps, shared] = [0, 0, 0];
-    for (let at = 0; at < ids.length; at += TASKS_AT_ONCE) {
-      const some = ids.slice(at, at + TASKS_AT_ONCE);
+    let [attempts, steps] = [0, 0];
+    for (const some of slices(ids)) {
       const where = { taskId: { in: some } };
       attempts += await this.db.attempt.count({ where });
       steps += await this.db.stepRecord.count({ where: { attempt: where } });
-      for (const name of await blobsOf(this.db, some)) names.add(name);
     }
-    for (const slice of slices([...names])) shared += (await usedOf(this.db, projectId, slice, others)).size;
-    return { tasks: ids.length, attempts, steps, blobs: names.size - shared, shared_blobs: shared };
+    const names = await blobsOf(this.db, ids);
+    const { size: shared } = await usedOf(this.db, projectId, names, others);
+    return { tasks: ids.length, attempts, steps, blobs: names.length - shared, shared_blobs: shared };
   }
 }
 

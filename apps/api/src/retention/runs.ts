@@ -7,8 +7,6 @@ import { blobsOf, usedOf } from '../deletion/blob-uses.ts';
 const { sql } = Prisma;
 
 const RUNS_AT_ONCE = 200;
-const TASKS_AT_ONCE = 50;
-const BLOBS_AT_ONCE = 250;
 
 /** A final batch, or an ended task that is in none. */
 export interface Run {
@@ -62,22 +60,15 @@ export async function weigh(
   held: string[],
 ): Promise<{ tasks: number; blobs: string[] }> {
   const tasks = await db.$queryRaw<{ id: string }[]>`SELECT id FROM "Task" t WHERE ${tasksOf(run)}`;
-  const names = new Set<string>();
-  for (let at = 0; at < tasks.length; at += TASKS_AT_ONCE)
-    for (const name of await blobsOf(
-      db,
-      tasks.slice(at, at + TASKS_AT_ONCE).map(({ id }) => id),
-    ))
-      names.add(name);
-
+  const names = await blobsOf(
+    db,
+    tasks.map(({ id }) => id),
+  );
   const own = sql`coalesce(t."batchId", t.id)`;
   const ended = sql`CASE WHEN t."batchId" IS NULL THEN t."finishedAt" ELSE (SELECT "finishedAt" FROM "Batch" WHERE id = t."batchId") END`;
   const stays = sql`(${own} = ANY(${held}::uuid[]) OR coalesce((${ended}, ${own}) > (${run.at}, ${run.id}::uuid), true))`;
-  const all = [...names];
-  for (let at = 0; at < all.length; at += BLOBS_AT_ONCE)
-    for (const name of await usedOf(db, projectId, all.slice(at, at + BLOBS_AT_ONCE), stays))
-      names.delete(name);
-  return { tasks: tasks.length, blobs: [...names] };
+  const used = await usedOf(db, projectId, names, stays);
+  return { tasks: tasks.length, blobs: names.filter((name) => !used.has(name)) };
 }
 
 /** Notes how its builds did, so that a last good build is still known when its tasks have gone. */

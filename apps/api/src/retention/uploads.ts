@@ -6,8 +6,6 @@ import { usedOf } from '../deletion/blob-uses.ts';
 import { apkIsUsed } from './builds.ts';
 import type { Stored } from './inventory.ts';
 
-const FILES_AT_ONCE = 250;
-
 export type Upload = Stored & { kind: 'upload' };
 
 /** The files and APKs from before a time that nothing names. A spreadsheet stays, since its id is good for ever. */
@@ -24,16 +22,15 @@ export async function unneededUploads(
     if (!(await apkIsUsed(db, projectId, apk.name.slice(0, 64)))) unneeded.push(apk);
 
   const files = old('.bin');
-  for (let at = 0; at < files.length; at += FILES_AT_ONCE) {
-    const some = files.slice(at, at + FILES_AT_ONCE);
-    const used = await usedOf(
-      db,
-      projectId,
-      some.map(({ name }) => name),
-    );
-    unneeded.push(...some.filter(({ name }) => !used.has(name)));
-  }
-  return unneeded.map((upload) => ({ ...upload, kind: 'upload' }));
+  const used = await usedOf(
+    db,
+    projectId,
+    files.map(({ name }) => name),
+  );
+  return [...unneeded, ...files.filter(({ name }) => !used.has(name))].map((upload) => ({
+    ...upload,
+    kind: 'upload',
+  }));
 }
 
 /** Gives a row to each sheet that has only its record in the store, as after an upgrade. */
