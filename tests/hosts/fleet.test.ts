@@ -3,11 +3,16 @@ import { describe, expect, test } from '@jest/globals';
 import { Redis } from 'ioredis';
 import { Client } from 'pg';
 import { WebSocket } from 'ws';
-import { AGENT_LINK_PATH, CLOSE_REVOKED } from '#contracts';
+import { AGENT_LINK_PATH, AGENT_PROTOCOL, CLOSE_REVOKED, PROTOCOL_HEADER } from '#contracts';
 import type { Phone } from '#simulator';
 import { fleetAvailable } from '../support/fleet-services.ts';
 import { until } from '../support/until.ts';
 import { gate, rack } from './rack.ts';
+
+const headersOf = (token: string) => ({
+  authorization: `Bearer ${token}`,
+  [PROTOCOL_HEADER]: String(AGENT_PROTOCOL),
+});
 
 (fleetAvailable ? describe : describe.skip)('hosts of a fleet', () => {
   const { sandbox, stores, sql, client, hostUrl, phone, serve, addHost, device, host, run, submit, ended } =
@@ -16,7 +21,7 @@ import { gate, rack } from './rack.ts';
   /** What a host has once it is let in: its WebSocket, and a connection as its Redis user. */
   async function dial(token: string) {
     const socket = new WebSocket(hostUrl() + AGENT_LINK_PATH, {
-      headers: { authorization: `Bearer ${token}` },
+      headers: headersOf(token),
     });
     const closed = once(socket, 'close').then(([code, reason]) => [code, String(reason)]);
     const { redis_url: url, host_id: id } = JSON.parse(String((await once(socket, 'message'))[0]));
@@ -129,7 +134,7 @@ import { gate, rack } from './rack.ts';
     const { pid } = stores.services.servers.redis;
     process.kill(pid, 'SIGSTOP');
     const socket = new WebSocket(hostUrl() + AGENT_LINK_PATH, {
-      headers: { authorization: `Bearer ${token}` },
+      headers: headersOf(token),
       handshakeTimeout: 30_000,
     });
     const [first] = await once(socket, 'message').finally(() => process.kill(pid, 'SIGCONT'));

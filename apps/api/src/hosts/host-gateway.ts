@@ -167,12 +167,11 @@ export class HostGateway {
   }
 }
 
-/** The first protocol had no header. */
 function releaseOf({ headers }: IncomingMessage): Release {
-  const [version, protocol = '1'] = [headers[VERSION_HEADER], headers[PROTOCOL_HEADER]];
+  const [version, protocol] = [headers[VERSION_HEADER], headers[PROTOCOL_HEADER]];
   return {
     version: /^[\w.+-]{1,64}$/.exec(version?.toString() ?? '')?.[0] ?? null,
-    protocol: Number(/^\d{1,6}$/.exec(protocol.toString())?.[0] ?? 0),
+    protocol: Number(/^\d{1,6}$/.exec(protocol?.toString() ?? '')?.[0] ?? 0),
   };
 }
 

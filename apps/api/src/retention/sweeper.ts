@@ -10,7 +10,7 @@ import { liveBranches } from './branches.ts';
 import { type OldBuild, oldBuilds, removeApk, removeBuild } from './builds.ts';
 import { Inventory, type Stock } from './inventory.ts';
 import { heldRuns, recordBuilds, type Run, runsBefore, weigh } from './runs.ts';
-import { noteSheets, unneededUploads, type Upload } from './uploads.ts';
+import { unneededUploads, type Upload } from './uploads.ts';
 
 const DAY_MS = 86_400_000;
 
@@ -55,7 +55,6 @@ export class Sweeper {
     // Else what was deleted a moment ago would count as in use, and more would go for it.
     await this.purger.purge();
     const stock = await this.inventory.take(projectId, signal);
-    await noteSheets(this.db, this.blobs, projectId, stock.uploads);
     const survey = { projectId, now, stock, live: await liveBranches(this.db, projectId) };
     const blank: Sweep = {
       limits,

@@ -1,6 +1,3 @@
-import { json } from 'node:stream/consumers';
-import type { StoredSheet } from '#contracts';
-import { blobKey, type BlobStore } from '../blobs/blob-store.ts';
 import type { Database } from '../database/database.ts';
 import { usedOf } from '../deletion/blob-uses.ts';
 import { apkIsUsed } from './builds.ts';
@@ -31,19 +28,4 @@ export async function unneededUploads(
     ...upload,
     kind: 'upload',
   }));
-}
-
-/** Gives a row to each sheet that has only its record in the store, as after an upgrade. */
-export async function noteSheets(
-  db: Database,
-  blobs: BlobStore,
-  projectId: string,
-  uploads: Stored[],
-): Promise<void> {
-  for (const { name } of uploads.filter((upload) => upload.name.endsWith('.sheet'))) {
-    const record = await blobs.read(blobKey(projectId, name));
-    if (!record) continue;
-    const { file } = (await json(record)) as Pick<StoredSheet, 'file'>;
-    await db.sheetFile.createMany({ data: { projectId, sha256: file }, skipDuplicates: true });
-  }
 }
