@@ -53,7 +53,7 @@ export type Log = Record<'debug' | 'info' | 'warn' | 'error', (message: string, 
 export abstract class ApiConfig {
   abstract readonly host: string;
   abstract readonly port: number;
-  /** Where people reach the farm, for the links in its messages. */
+  /** The origin at which people reach the farm, for the links in its messages. */
   abstract readonly publicUrl?: string;
   abstract readonly access?: AccessSettings;
   abstract readonly version: string;

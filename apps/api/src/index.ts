@@ -17,8 +17,8 @@ export {
   type OidcSettings,
   type S3Settings,
 } from './config.ts';
+export { ownUrl } from './http/own-url.ts';
 export type { Patience } from './server/drain.ts';
-export { ownUrl } from './server/mount-mcp.ts';
 
 export interface RunningApi {
   port: number;

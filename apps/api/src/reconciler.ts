@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, Logger } from '@nestjs/common';
-import { API_LEASE_MS } from '#contracts';
+import { API_LEASE_MS, DAY_MS } from '#contracts';
 import { AttemptsService } from './attempts/attempts.service.ts';
 import { BlobWatch } from './blobs/blob-watch.ts';
 import { Database, transition } from './database/database.ts';
@@ -20,7 +20,7 @@ const NO_DEVICE_MS = 300_000;
 const NO_STORAGE_MS = 3_600_000;
 const RAN_OUT = 'Its host stopped answering, and the lease ran out';
 const SLICE = 200;
-const WAIT_LIMIT_MS = 86_400_000;
+const WAIT_LIMIT_MS = DAY_MS;
 
 /** Mends what a lost message or a dead process has left. It uses no queue, since it mends those too. */
 @Injectable()

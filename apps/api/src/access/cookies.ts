@@ -1,8 +1,9 @@
 import type { IncomingMessage } from 'node:http';
 import { fastifyCookie } from '@fastify/cookie';
 import type { FastifyReply } from 'fastify';
+import { DAY_MS } from '#contracts';
 
-const YEAR_MS = 365 * 86_400_000;
+const YEAR_MS = 365 * DAY_MS;
 
 /** The sign-in; the chosen project; the mark of a browser that has signed in before; an OIDC sign-in under way. */
 type Cookie = 'token' | 'project' | 'known' | 'oidc';

@@ -71,5 +71,5 @@ export function linkEnded(why: string): ApiError {
 }
 
 export function publicLink({ publicUrl }: ApiConfig, path: string): string | undefined {
-  return publicUrl && publicUrl.replace(/\/+$/, '') + path;
+  return publicUrl && publicUrl + path;
 }

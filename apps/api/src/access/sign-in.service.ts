@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { SignInLink } from '#contracts';
+import { DAY_MS, type SignInLink } from '#contracts';
 import { Bus } from '../bus/bus.ts';
 import { Database } from '../database/database.ts';
 import { ApiError } from '../http/api-error.ts';
@@ -8,7 +8,7 @@ import type { Note } from './audit-note.ts';
 import type { Member } from './caller.ts';
 import { outOfScope } from './scopes.ts';
 import { hashToken } from './token-text.ts';
-import { DAY_MS, TokensService } from './tokens.service.ts';
+import { TokensService } from './tokens.service.ts';
 
 export const BROWSER_MS = 30 * DAY_MS;
 

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import {
+  DAY_MS,
   DEFAULT_TOKEN_DAYS,
   type NewToken,
   type Token,
+  type TokenFate,
   type TokenList,
   type TokenRequest,
-  type TokenFate,
 } from '#contracts';
 import { Bus } from '../bus/bus.ts';
 import { Database, type Transaction, transition } from '../database/database.ts';
@@ -15,8 +16,6 @@ import { FarmKey } from '../key/farm-key.ts';
 import { type Member, signatureOf } from './caller.ts';
 import { madeBy, revokeTokens, settleTokens } from './token-fate.ts';
 import { hashToken, newTokenText } from './token-text.ts';
-
-export const DAY_MS = 86_400_000;
 
 type Grant = Omit<Prisma.TokenCreateManyInput, 'hash'>;
 

@@ -1,8 +1,7 @@
 import { Injectable, Logger } from '@nestjs/common';
-import type { AuditEntry, AuditPage, AuditQuery } from '#contracts';
+import { type AuditEntry, type AuditPage, type AuditQuery, DAY_MS } from '#contracts';
 import { outOfReach } from '../access/access.service.ts';
 import type { Member } from '../access/caller.ts';
-import { DAY_MS } from '../access/tokens.service.ts';
 import { Database } from '../database/database.ts';
 import type { AuditEntry as Row, Prisma } from '../database/generated/client.ts';
 import { literally, readPage } from '../database/page.ts';

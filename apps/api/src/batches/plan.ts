@@ -1,6 +1,7 @@
 import {
   type BatchOptions,
   type Case,
+  DAY_MS,
   digest,
   keptIn,
   overrideSelector,
@@ -16,7 +17,7 @@ import type { Prisma, SavedCase } from '../database/generated/client.ts';
 
 const EXACT_STEP_MS = 700;
 const MODEL_STEP_MS = 20_000;
-const LONGEST_MS = 86_400_000;
+const LONGEST_MS = DAY_MS;
 
 export type Filed = Pick<SavedCase, 'id' | 'number' | 'identity' | 'folder' | 'quarantine'>;
 

@@ -1,9 +1,8 @@
-import { canonical, type Case, type Change, type Heal, withChange } from '#contracts';
+import { type Case, type Change, type Heal, standingIn } from '#contracts';
 import type { Transaction } from '../database/database.ts';
 
 function lacks(content: Case | null, change: Change): boolean {
-  const after = content && withChange(content, change);
-  return !!after && canonical(after) !== canonical(content);
+  return content !== null && standingIn(content, change) === 'due';
 }
 
 interface Held {

@@ -76,8 +76,8 @@ function findingOf(device: Device, health: Health | undefined): Finding {
     return warning('Its host takes no new work', detail);
   if (Unready.safeParse(device.cause).success) return fault('It is not ready for work', detail ?? '');
   if (state === 'unavailable') {
-    const hostIsUp = connection !== 'online' && detail === CONNECTION_REMEDIES[connection];
-    if (!hostIsUp) return grave(detail ?? 'Its host is not connected', RESTART_AGENT);
+    if (device.cause === 'host_away' || connection === 'online')
+      return grave(detail ?? 'Its host is not connected', RESTART_AGENT);
     if (connection === 'absent')
       return grave(
         CONNECTION_REMEDIES.absent,

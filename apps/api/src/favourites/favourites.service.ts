@@ -19,7 +19,7 @@ import { ApiError, invalid, notFound } from '../http/api-error.ts';
 import { requestOfTask } from '../tasks/request-of-task.ts';
 import { SubmitService } from '../tasks/submit.service.ts';
 import { planOfBatch } from './plan-of-batch.ts';
-import { refuseStale, revisionOf } from './revision.ts';
+import { planRevisionOf, refuseStale } from './revision.ts';
 import { refuseCopies } from './stored-cases.ts';
 
 function toSummary(row: Omit<FavouriteRow, 'plan'>): FavouriteList['favourites'][number] {
@@ -36,7 +36,7 @@ function toSummary(row: Omit<FavouriteRow, 'plan'>): FavouriteList['favourites']
 function toFavourite(row: FavouriteRow): Favourite {
   return {
     ...toSummary(row),
-    revision: revisionOf(row.plan),
+    revision: planRevisionOf(row.plan),
     task: row.kind === 'task' ? (row.plan as TaskRequest) : null,
     batch: row.kind === 'batch' ? (row.plan as StoredBatch) : null,
   };

@@ -1,7 +1,7 @@
 import { digest } from '#contracts';
 import { ApiError } from '../http/api-error.ts';
 
-export function revisionOf(content: unknown): string {
+export function planRevisionOf(content: unknown): string {
   return digest(content, 16);
 }
 
@@ -15,7 +15,7 @@ interface Edit {
 
 /** The same content is no conflict, so an edit whose answer was lost is safe to send again. */
 export function refuseStale({ what, by, basedOn, before, after }: Edit): void {
-  if (basedOn === undefined || [basedOn, revisionOf(after)].includes(revisionOf(before))) return;
+  if (basedOn === undefined || [basedOn, planRevisionOf(after)].includes(planRevisionOf(before))) return;
   throw new ApiError(
     409,
     'stale',

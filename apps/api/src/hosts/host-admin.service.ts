@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import {
+  DAY_MS,
   DEFAULT_GRACE_MINUTES,
   type Host,
   HOST_TOKEN_DAYS,
@@ -11,7 +12,7 @@ import {
 } from '#contracts';
 import type { Member } from '../access/caller.ts';
 import { stillGood } from '../access/token-fate.ts';
-import { DAY_MS, TokensService } from '../access/tokens.service.ts';
+import { TokensService } from '../access/tokens.service.ts';
 import { Bus } from '../bus/bus.ts';
 import { ApiConfig } from '../config.ts';
 import { Database, transition } from '../database/database.ts';

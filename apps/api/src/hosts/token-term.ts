@@ -1,4 +1,4 @@
-import { DAY_MS } from '../access/tokens.service.ts';
+import { DAY_MS } from '#contracts';
 import type { Host, Token } from '../database/generated/client.ts';
 
 const NOTICE_MS = 30 * DAY_MS;

@@ -1,6 +1,5 @@
-import { REPORT_INTERVAL_MS } from '#contracts';
+import { DAY_MS, REPORT_INTERVAL_MS } from '#contracts';
 import type { HostCaller } from '../access/caller.ts';
-import { DAY_MS } from '../access/tokens.service.ts';
 import type { Bus } from '../bus/bus.ts';
 import type { Database } from '../database/database.ts';
 import { noticeOf } from './token-term.ts';

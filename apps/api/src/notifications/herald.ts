@@ -16,6 +16,7 @@ import { Conductor } from '../batches/conductor.ts';
 import { ApiConfig } from '../config.ts';
 import { Database, type Transaction, transition } from '../database/database.ts';
 import type { Batch as BatchRow, Firing, Schedule } from '../database/generated/client.ts';
+import { ownUrl } from '../http/own-url.ts';
 import { Jobs } from '../jobs/jobs.ts';
 import { planOf } from '../schedule-state/schedule-view.ts';
 import { Courier } from './courier.ts';
@@ -69,8 +70,7 @@ export class Herald {
   link(path: string): string {
     const { publicUrl, host, port } = this.config;
     const bound = (this.http.httpAdapter.getHttpServer() as Server).address() as AddressInfo | null;
-    const name = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : host.includes(':') ? `[${host}]` : host;
-    return new URL(publicUrl ?? `http://${name}:${bound?.port ?? port}`).origin + path;
+    return (publicUrl ?? ownUrl({ address: host, port: bound?.port ?? port })) + path;
   }
 
   /** For a firing that made no batch. Call it within a transition, and `Courier.postNew` after the commit. */

@@ -1,8 +1,7 @@
 import { Body, Controller, Get, Post, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import { OidcRedirect, OidcStart, SignInWays } from '#contracts';
+import { DAY_MS, OidcRedirect, OidcStart, SignInWays } from '#contracts';
 import { note } from '../access/audit-note.ts';
-import { DAY_MS } from '../access/tokens.service.ts';
 import { ApiConfig } from '../config.ts';
 import { Database, transition } from '../database/database.ts';
 import { ApiError } from '../http/api-error.ts';

@@ -1,8 +1,7 @@
-import { Role, type PassLink } from '#contracts';
+import { DAY_MS, type PassLink, Role } from '#contracts';
 import { type Member, signatureOf } from '../access/caller.ts';
 import { publicLink } from '../access/links.ts';
 import { hashToken, newTokenText } from '../access/token-text.ts';
-import { DAY_MS } from '../access/tokens.service.ts';
 import type { ApiConfig } from '../config.ts';
 import type { Transaction } from '../database/database.ts';
 import type { PassKind, Prisma } from '../database/generated/client.ts';

@@ -1,7 +1,7 @@
-import { MAIN_LINE } from '#contracts';
+import { DAY_MS, MAIN_LINE } from '#contracts';
 import type { Database } from '../database/database.ts';
 
-const IDLE_MS = 30 * 86_400_000;
+const IDLE_MS = 30 * DAY_MS;
 
 /** The main line, the branches of schedules, and those that have lately had a build, a batch or a task. */
 export async function liveBranches(db: Database, projectId: string): Promise<string[]> {

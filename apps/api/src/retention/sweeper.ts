@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { RetentionTrial, Sweep } from '#contracts';
+import { DAY_MS, type RetentionTrial, type Sweep } from '#contracts';
 import { BlobStore } from '../blobs/blob-store.ts';
 import { Database } from '../database/database.ts';
 import { DeletionService } from '../deletion/deletion.service.ts';
@@ -11,8 +11,6 @@ import { type OldBuild, oldBuilds, removeApk, removeBuild } from './builds.ts';
 import { Inventory, type Stock } from './inventory.ts';
 import { heldRuns, recordBuilds, type Run, runsBefore, weigh } from './runs.ts';
 import { unneededUploads, type Upload } from './uploads.ts';
-
-const DAY_MS = 86_400_000;
 
 type Unit = Run | OldBuild | Upload;
 

@@ -1,4 +1,5 @@
 import { CronExpressionParser } from 'cron-parser';
+import { DAY_MS } from '#contracts';
 import { type ApiError, invalid } from '../http/api-error.ts';
 
 // When a cron fires. It is the parser that BullMQ's job schedulers use.
@@ -11,7 +12,7 @@ interface Timing {
 const LEAST_GAP_MS = 300_000;
 /** A day's worth of firings at the least gap, and the first of the next day. */
 const SAMPLE = 289;
-const YEAR_MS = 366 * 86_400_000;
+const YEAR_MS = 366 * DAY_MS;
 /** Started within an hour that daylight saving skips or repeats, the parser would lose a firing or give one twice. */
 const RUN_UP_MS = 3 * 3_600_000;
 

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import {
   clip,
+  DAY_MS,
   type Firing,
   type FiringFilter,
   type FiringPage,
@@ -24,7 +25,7 @@ import { findSchedule, FIRING_SHAPE, planOf, toFiring } from '../schedule-state/
 /** A firing that is still starting after this long was left by a crash, or met a fault of the farm. */
 const STARTING_MS = 30_000;
 const GIVE_UP_MS = 600_000;
-const REMIND_MS = 86_400_000;
+const REMIND_MS = DAY_MS;
 const CAPPED = 'It had paused at its cap on model spending, and the next firing superseded it';
 
 /** Records each firing once, and then makes its batch once, whichever replicas are woken for it. */

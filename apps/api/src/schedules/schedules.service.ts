@@ -10,7 +10,7 @@ import {
 import type { Author } from '../cases/save.ts';
 import { Database, transition } from '../database/database.ts';
 import type { Prisma, Schedule as ScheduleRow } from '../database/generated/client.ts';
-import { refuseStale, revisionOf } from '../favourites/revision.ts';
+import { planRevisionOf, refuseStale } from '../favourites/revision.ts';
 import { refuseCopies } from '../favourites/stored-cases.ts';
 import { ApiError, invalid } from '../http/api-error.ts';
 import { checkCron, nextTime } from '../schedule-state/cron.ts';
@@ -125,6 +125,10 @@ export class SchedulesService {
   }
 
   async #view(row: ScheduleRow): Promise<Schedule> {
-    return { ...(await toSummary(this.db, row)), batch: planOf(row), revision: revisionOf(settingsOf(row)) };
+    return {
+      ...(await toSummary(this.db, row)),
+      batch: planOf(row),
+      revision: planRevisionOf(settingsOf(row)),
+    };
   }
 }

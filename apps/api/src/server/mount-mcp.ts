@@ -6,11 +6,7 @@ import type { Rates } from '../access/rates.ts';
 import type { Bus } from '../bus/bus.ts';
 import type { McpGateway } from '../config.ts';
 import { ApiError } from '../http/api-error.ts';
-
-export function ownUrl({ address, port }: Pick<AddressInfo, 'address' | 'port'>): string {
-  const host = ['0.0.0.0', '::'].includes(address) ? '127.0.0.1' : address;
-  return `http://${host.includes(':') ? `[${host}]` : host}:${port}`;
-}
+import { ownUrl } from '../http/own-url.ts';
 
 export function mountMcp(
   fastify: FastifyInstance,
@@ -46,7 +42,7 @@ export function mountMcp(
       token,
       project: caller.project.name,
     };
-    const origin = config.publicUrl?.replace(/\/+$/, '') ?? `http://${headers.host}`;
+    const origin = config.publicUrl ?? `http://${headers.host}`;
     await config.mcp({
       request,
       response: reply.raw,
