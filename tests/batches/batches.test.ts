@@ -153,6 +153,13 @@ describe('results', () => {
     ]);
   });
 
+  test("keeps the project's defaults out of a case that is saved from a retry", async () => {
+    const { client, runBatch } = await desk();
+    await client.defaults.change({ limits: { task_ms: 90_000 } });
+    const { items } = await runBatch({ cases: [failing('Fails')], settings: { retries: 1 } });
+    expect((await client.saveTask(items[0]!.tasks[1]!.id)).case).toEqual(failing('Fails').case);
+  });
+
   test('stops after a failure, and copies what did not pass', async () => {
     const { batches, runBatch, items, phones } = await desk();
     const cases = [

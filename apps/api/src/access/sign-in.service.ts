@@ -25,7 +25,7 @@ export class SignInService {
   async link({ tokenId, name, role, farmAdmin, project, person }: Member): Promise<SignInLink> {
     // A person's sign-in would never end if it could make the next.
     if (person) throw new ApiError(409, 'not_a_token', 'A person signs in with a password or single sign-on');
-    await this.db.token.deleteMany({ where: { kind: { not: 'api' }, expiresAt: { lt: new Date() } } });
+    await this.#dropExpired();
     const expiresAt = new Date(Date.now() + DAY_MS);
     const projectId = farmAdmin ? null : project.id;
     const { token } = await this.tokens.issue({
@@ -52,6 +52,7 @@ export class SignInService {
       );
     }
     if (token.scope) throw outOfScope('A token with a scope cannot sign a browser in');
+    await this.#dropExpired();
     const { name, role, projectId } = token;
     const expiresAt = new Date(Date.now() + BROWSER_MS);
     const parentId = token.parentId ?? token.id;
@@ -65,5 +66,9 @@ export class SignInService {
     const ended = await this.db.token.findFirst({ where });
     await this.db.token.deleteMany({ where });
     if (ended?.parentId) this.bus.publish('access', ended.parentId, 'changed');
+  }
+
+  #dropExpired(): Promise<unknown> {
+    return this.db.token.deleteMany({ where: { kind: { not: 'api' }, expiresAt: { lt: new Date() } } });
   }
 }

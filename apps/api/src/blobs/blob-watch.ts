@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, Logger } from '@nestjs/common';
 import { Bus } from '../bus/bus.ts';
 import { ApiError } from '../http/api-error.ts';
+import { note } from '../monitoring/log.ts';
 import { BlobStore } from './blob-store.ts';
 
 /** How long hosts are asked to keep their evidence and send it again. They try for 30 s at least. */
@@ -63,7 +64,8 @@ export class BlobWatch {
       if (!this.isDown) void this.#awaitReturn(error);
       return false;
     }
-    if (this.isDown) Logger.log('The blob store takes evidence again', 'Evidence');
+    if (this.isDown)
+      note('log', 'Evidence', 'The blob store takes evidence again', { down_ms: this.downForMs });
     this.#downSince = undefined;
     return true;
   }
