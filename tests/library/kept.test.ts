@@ -127,6 +127,18 @@ describe('what a task learns', () => {
     expect((await client.case('TC-2')).case).toMatchObject(own);
   });
 
+  test.each([{}, { row: 1 }, { tape: true }])(
+    'is saved with its only row, and then runs: %j',
+    async (how) => {
+      const { client, run } = await desk();
+      const data = [{ BUTTON: 'Pay' }];
+      const task = await run({ case: worded(PAY, { data, steps: [{ expect: '${BUTTON}' }] }), ...how });
+      const saved = await client.saveTask(task.id, { exact: 'tape' in how });
+      expect(saved.case.data).toEqual(data);
+      expect((await run({ saved_case: saved.number })).verdict).toBe('passed');
+    },
+  );
+
   test('is dropped if its words were edited meanwhile', async () => {
     const { client, submit, ended, holdPhones, origins } = await desk();
     await client.saveCase({ number: 'TC-1', case: worded(PAY) });

@@ -46,7 +46,7 @@ export class RevisionsService {
       const task = await tx.task.findUnique({ where: { id, projectId: member.project.id } });
       if (!task) throw notFound(`task ${id}`);
       if (task.verdict === null) throw new ApiError(409, 'wrong_state', `Task ${task.number} has not ended`);
-      if (task.row !== null && task.caseId === null) {
+      if (task.row !== null && task.caseId === null && !(task.case as Case).data) {
         const message = `Task ${task.number} holds only one of its case's data rows. Save the case itself, or give it an "id" and run it again`;
         throw new ApiError(409, 'wrong_state', message);
       }

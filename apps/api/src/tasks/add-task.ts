@@ -55,12 +55,14 @@ export async function addTask(tx: Transaction, prepared: Prepared, extras?: Extr
       ? await registerCase(tx, author, source, branch, build?.app)
       : prepared.pinned;
   const content = saved?.content ?? source;
-  const { data: _rows, ...expanded } = expandCase(
+  const { data, ...expanded } = expandCase(
     content,
     setups.map((each) => each.content),
     build?.app,
   );
-  const asked = withSettings(expanded, { ...request, plugins: prepared.plugins });
+  // Rows are the library's to hold. With one row and no saved case, the task can still be saved or run again whole.
+  const whole = !saved && data?.length === 1 ? { ...expanded, data } : expanded;
+  const asked = withSettings(whole, { ...request, plugins: prepared.plugins });
   const { runnable, defaulted } = withDefaults(asked, prepared.defaults);
   if (needsModel(runnable) && !prepared.hasModel) throw noModel();
 
