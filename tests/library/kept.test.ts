@@ -139,6 +139,26 @@ describe('what a task learns', () => {
     },
   );
 
+  test("over a case with data rows says that they stay, unless they are the task's own", async () => {
+    const { client, run, cli } = await desk();
+    const data = [{ BUTTON: 'Pay' }, { BUTTON: 'Help' }];
+    await client.saveCase({ number: 'TC-1', case: worded(PAY, { data, steps: [{ expect: '${BUTTON}' }] }) });
+    const own = await run({ saved_case: 'TC-1', row: 1 });
+    expect((await client.saveTask(own.id, { number: 'TC-1' })).warnings).toEqual([]);
+
+    const other = await run({ case: worded(PAY, { steps: [{ expect: 'Pay' }] }) });
+    const { stderr } = await cli('cases', 'save', '--task', String(other.number), '--number', 'TC-1');
+    expect(stderr).toContain('warning: The new steps will run once for each of its 2 data rows');
+    expect((await client.case('TC-1')).case.data).toEqual(data);
+
+    const single = await run({
+      case: worded(PAY, { data: [{ BUTTON: 'Pay' }], steps: [{ expect: '${BUTTON}' }] }),
+    });
+    expect((await client.saveTask(single.id, { number: 'TC-1' })).warnings).toEqual([
+      'It drops or replaces these of the case: data',
+    ]);
+  });
+
   test('is dropped if its words were edited meanwhile', async () => {
     const { client, submit, ended, holdPhones, origins } = await desk();
     await client.saveCase({ number: 'TC-1', case: worded(PAY) });

@@ -31,7 +31,7 @@ export class CasesClient extends TasksClient {
     return this.#http.json('POST', '/cases', { json: request });
   }
 
-  saveTask(id: string, request: Api.SaveTaskRequest = {}): Promise<Api.Revision> {
+  saveTask(id: string, request: Api.SaveTaskRequest = {}): Promise<Api.TaskRevision> {
     return this.#http.json('POST', `/tasks/${part(id)}/save`, { json: request });
   }
 

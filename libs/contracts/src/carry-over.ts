@@ -2,17 +2,9 @@ import type { Case } from './case.ts';
 import { canonical } from './digest.ts';
 import { mergeGrants } from './grants.ts';
 
-/** A stretch replaces a case's steps. It says nothing of the rest of the case, which therefore stays. */
+/** A stretch or a task replaces a case's steps. What it says nothing of stays. */
 export function carryOver(old: Case, made: Case): { content: Case; warnings: string[] } {
-  const {
-    id: _id,
-    recorded: _recorded,
-    app: _app,
-    start: _start,
-    execution_target: _target,
-    files,
-    ...kept
-  } = old;
+  const { id: _id, recorded: _recorded, app, start, execution_target: _target, files, ...kept } = old;
   const handlers = new Map(
     [...(old.interruptions ?? []), ...(made.interruptions ?? [])].map((each) => [canonical(each.when), each]),
   );
@@ -33,8 +25,9 @@ export function carryOver(old: Case, made: Case): { content: Case; warnings: str
       .filter(([key, value]) => value !== undefined && canonical([value]) !== canonical([now.get(key)]))
       .map(([key]) => what + key);
   };
+  const { repeatable, setup, data, teardown } = old;
   const lost = [
-    ...changed('', { app: old.app, start: old.start, repeatable: old.repeatable }, content),
+    ...changed('', { app, start, repeatable, setup, data, teardown }, content),
     ...changed('autopilot.', old.autopilot, content.autopilot),
     ...changed('variable ', old.variables, content.variables),
     ...changed('file ', files, content.files),
@@ -42,10 +35,14 @@ export function carryOver(old: Case, made: Case): { content: Case; warnings: str
       .filter((each) => canonical(each) !== canonical(handlers.get(canonical(each.when))))
       .map(({ when }) => `interruption ${canonical(when)}`),
   ];
-  const around = (['setup', 'data', 'teardown'] as const).filter((key) => old[key] !== undefined);
+  const around = (['setup', 'data', 'teardown'] as const).filter((key) => old[key] && !made[key]);
   const warnings = [
     lost.length > 0 && `It drops or replaces these of the case: ${lost.join(', ')}`,
     around.length > 0 && `It keeps these of the case, which may not suit the new steps: ${around.join(', ')}`,
+    data &&
+      !made.data &&
+      data.length > 1 &&
+      `The new steps will run once for each of its ${data.length} data rows`,
   ];
   return { content, warnings: warnings.flatMap((warning) => warning || []) };
 }

@@ -100,6 +100,13 @@ export const Revision = CaseDetail.extend({
 }).meta({ id: 'Revision' });
 export type Revision = z.infer<typeof Revision>;
 
+export const TaskRevision = Revision.extend({
+  warnings: z
+    .array(z.string())
+    .describe('What a case that was there has lost, or has kept around the new steps'),
+}).meta({ id: 'TaskRevision' });
+export type TaskRevision = z.infer<typeof TaskRevision>;
+
 export function revisionOf(detail: CaseDetail, changed: boolean): Revision {
   return { ...detail, changed, new_version: changed && detail.version.number > 1 };
 }

@@ -16,6 +16,7 @@ import {
   SavedCase,
   SaveRequest,
   SaveTaskRequest,
+  TaskRevision,
   VersionChoice,
   VersionFilter,
   VersionPage,
@@ -53,12 +54,12 @@ export class CasesController {
   }
 
   @Post('tasks/:id/save')
-  @Route('tester', "Save a task's case, with what it learnt", Revision)
+  @Route('tester', "Save a task's case, with what it learnt", TaskRevision)
   saveTask(
     @Who() member: Member,
     @Param('id', { schema: Id }) id: string,
     @Body({ schema: SaveTaskRequest.default({}) }) request: SaveTaskRequest,
-  ): Promise<Revision> {
+  ): Promise<TaskRevision> {
     return this.revisions.saveTask(member, id, request);
   }
 

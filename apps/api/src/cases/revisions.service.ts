@@ -12,6 +12,7 @@ import {
   revisionOf,
   type SaveRequest,
   type SaveTaskRequest,
+  type TaskRevision,
   wordsKey,
 } from '#contracts';
 import type { Member } from '../access/caller.ts';
@@ -41,8 +42,12 @@ export class RevisionsService {
     return this.#revision(row.id, version, changed);
   }
 
-  async saveTask(member: Member, id: string, { name, exact, ...filing }: SaveTaskRequest): Promise<Revision> {
-    const { caseId, version, changed } = await transition(this.db, async (tx) => {
+  async saveTask(
+    member: Member,
+    id: string,
+    { name, exact, ...filing }: SaveTaskRequest,
+  ): Promise<TaskRevision> {
+    const { caseId, version, changed, warnings } = await transition(this.db, async (tx) => {
       const task = await tx.task.findUnique({ where: { id, projectId: member.project.id } });
       if (!task) throw notFound(`task ${id}`);
       if (task.verdict === null) throw new ApiError(409, 'wrong_state', `Task ${task.number} has not ended`);
@@ -56,9 +61,9 @@ export class RevisionsService {
       const old = known ? (await readLine(tx, known.id, branch))?.content : undefined;
       const source = await caseWithLearned(tx, task);
       const ran = { ...(exact ? tapedCase(task, source) : source), name: name ?? old?.name ?? task.name };
-      const content = old
-        ? carryOver(besideRun(old, task, exact === true), withoutSettings(ran)).content
-        : ran;
+      const { content, warnings } = old
+        ? carryOver(besideRun(old, task, exact === true), withoutSettings(ran))
+        : { content: ran, warnings: [] };
 
       // So that a request whose answer was lost is safe to send again.
       const earlier =
@@ -68,7 +73,7 @@ export class RevisionsService {
             })
           : [];
       const same = earlier.find((each) => sameContent(each.content as Case, content));
-      if (same) return { caseId: same.caseId, version: same.number, changed: false };
+      if (same) return { caseId: same.caseId, version: same.number, changed: false, warnings };
 
       const origin = exact ? 'recorded' : 'written';
       const saved = await saveCase(
@@ -77,9 +82,9 @@ export class RevisionsService {
         { note: `From task ${task.number}`, ...filing, origin, case: content },
         id,
       );
-      return { ...saved, caseId: saved.row.id };
+      return { ...saved, caseId: saved.row.id, warnings };
     });
-    return this.#revision(caseId, version, changed);
+    return { ...(await this.#revision(caseId, version, changed)), warnings };
   }
 
   /** Approves only the very steps that the reviewer saw. */

@@ -48,7 +48,9 @@ export async function save(paths: string[], options: SaveOptions): Promise<void>
   if (task !== undefined) {
     const client = connect();
     const saved = await client.saveTask((await client.findTask(task)).id, { ...filing, exact, name });
-    return json ? printJson(saved) : console.log(describeSave(saved));
+    if (json) return printJson(saved);
+    for (const warning of saved.warnings) logLine(`warning: ${warning}`);
+    return console.log(describeSave(saved));
   }
   if ((exact ?? name) !== undefined) throw new Failure('usage', '--exact and --name go with --task');
   const flows = identified(await readFlows(paths));

@@ -1,5 +1,6 @@
 import { Checkbox, Group, Radio, Text, Textarea } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
+import { notifications } from '@mantine/notifications';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import type { ReviewRequest, Trace } from '#contracts';
@@ -79,7 +80,11 @@ export function CaseForm({ title, trace, onClose }: Props): ReactNode {
   const [exact, setExact] = useInputState(false);
   const save = useAction(() => farm.saveTask(trace.id, { ...filing, exact }), {
     inPlace: true,
-    onDone: (revision) => router.push(links.revision(revision)),
+    onDone: (revision) => {
+      for (const message of revision.warnings)
+        notifications.show({ message, color: 'yellow', autoClose: false });
+      router.push(links.revision(revision));
+    },
   });
   return (
     <FormDialog

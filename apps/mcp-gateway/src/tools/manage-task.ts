@@ -94,7 +94,8 @@ export const manageTask = toolOfActions(
       async ({ trace_id: name, saved_case: number, ...request }, { farm }) => {
         const { id, verdict } = await farm.findTask(name);
         const saved = await farm.saveTask(id, { ...request, number });
-        return savedAnswer(saved, verdict !== 'passed' && 'Its task did not pass, so the case is unproven');
+        const unproven = verdict !== 'passed' && 'Its task did not pass, so the case is unproven';
+        return savedAnswer(saved, unproven, ...saved.warnings);
       },
     ),
     deletion_preview: action(named, async ({ trace_id: name }, { farm }) =>
