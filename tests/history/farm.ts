@@ -60,7 +60,7 @@ export function historyFarm() {
       as: async (role: 'viewer' | 'tester') =>
         farm.as((await made.client.createToken({ name: role, role })).token),
       cli: (...args: string[]) => sandbox.run(args, env),
-      /** As after an upgrade, no task of the project has been indexed. */
+      /** Has all the project's tasks indexed afresh. */
       unindex: () =>
         sql(
           `WITH gone AS (DELETE FROM "TaskFact" WHERE "projectId" = $1) INSERT INTO "StaleTask" ("taskId") SELECT id FROM "Task" WHERE "projectId" = $1`,

@@ -2,6 +2,7 @@ import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import type { Case, Step, TaskFilter } from '#contracts';
 import { buildApk } from '#simulator';
+import { connect } from '../support/assistant.ts';
 import { basket, PAY, POOL, worded } from '../support/library-desk.ts';
 import { until } from '../support/until.ts';
 import { launch } from '../support/workbench.ts';
@@ -74,6 +75,36 @@ describe('search', () => {
     await client.batches.deleteTask(refund.id);
     expect((await sql(`SELECT 1 FROM "TaskText" WHERE text LIKE '退款%'`)).rowCount).toBe(1);
     expect((await other.client.tasks({ text: '款' })).tasks).toHaveLength(1);
+  });
+
+  test('an assistant finds the failures of yesterday by that word', async () => {
+    const { client, run, wait, unindex, sandbox, farm } = await desk();
+    const fail = (name: string) => run({ case: pay(name) }, { pay: null });
+    for (const name of ['Pay the day before', 'Pay yesterday']) {
+      await fail(name);
+      await wait(1);
+    }
+    await fail('Pay today');
+    await unindex();
+    const { token } = await client.createToken({ name: 'assistant', role: 'viewer', scope: 'assistant' });
+    const { call } = await connect(
+      sandbox,
+      { protocol: '2026-07-28', transport: 'http' },
+      { url: farm.url, token },
+    );
+    // It is about noon there, so no day ends during the test.
+    const hours = new Date().getUTCHours() - 12;
+    const days = {
+      since: 'yesterday',
+      until: 'yesterday',
+      time_zone: `Etc/GMT${hours < 0 ? '' : '+'}${hours}`,
+    };
+
+    const { data } = await call('mobile_search_history', { query: 'pay', status: 'failed', ...days });
+    expect(data.tasks).toMatchObject([{ name: 'Pay yesterday' }]);
+    expect((await call('mobile_search_history', { view: 'causes', ...days })).data.causes).toMatchObject([
+      { count: 1 },
+    ]);
   });
 
   test("days are those of the caller's time zone, across a change of the clocks", async () => {
