@@ -413,6 +413,25 @@ test('revoking a token asks what becomes of those that it made, however far down
   expect(await good()).toEqual([false, false, false, true, true]);
 });
 
+test('whoever a revoked token has invited is named, also by way of a token that it made', async () => {
+  const stolen = await inShop().createToken({ name: 'stolen', role: 'admin' });
+  const spare = await farm.as(stolen.token).createToken({ name: 'spare', role: 'admin' });
+  const pat = await join(farm.as(spare.token), 'pat@example.com', 'admin');
+  // An invitation that gives nothing more does not hide the one that did.
+  await join(inShop(), 'pat@example.com', 'viewer');
+  await join(farm.client, 'pat@example.com', 'viewer');
+  const inviters = async (token: string) =>
+    (await farm.as(token, 'shop').people.list()).people.find(({ id }) => id === pat.id)!.invited_by;
+  expect(await inviters(stolen.token)).toEqual([{ name: 'spare', revoked: false }]);
+
+  const cli = (...args: string[]) => sandbox.run(args, { TAPFARM_PROJECT: 'shop' });
+  expect((await cli('tokens', 'revoke', stolen.id, '--tokens', 'revoke')).stderr).toMatch(
+    /still have access.*pat@example.com/,
+  );
+  expect(await inviters(ADMIN_TOKEN)).toHaveLength(2);
+  expect((await cli('people')).stdout).toMatch(/pat@example.com .*spare \(revoked\)/);
+});
+
 test('a revoked token loses its lease', async () => {
   const { id, token } = await farm.client.createToken({ name: 'leaver', role: 'tester' });
   await farm.idle(1);

@@ -28,6 +28,14 @@ export const Person = z
     oidc: z.boolean(),
     may_reset: z.boolean().describe('Whether the caller may reset their password'),
     signed_in_at: Time.nullable(),
+    invited_by: z
+      .array(
+        z.object({
+          name: z.string().describe("A person's email or a token's name"),
+          revoked: z.boolean().describe('That token has since been revoked, or that person removed or reset'),
+        }),
+      )
+      .describe('Whose invitations gave them those roles'),
   })
   .meta({ id: 'Person' });
 export type Person = z.infer<typeof Person>;

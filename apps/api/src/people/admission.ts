@@ -40,11 +40,14 @@ export async function giveRole(
 export async function honour(
   tx: Transaction,
   person: Person,
-  { projectId, role, farmAdmin }: OpenPass,
+  { projectId, role, farmAdmin, createdBy, makerId }: OpenPass,
 ): Promise<Person> {
   const asGood = { in: Role.options.slice(Role.options.indexOf(role)) };
-  if ((await tx.membership.count({ where: { personId: person.id, projectId, role: asGood } })) === 0)
-    await giveRole(tx, person, projectId, role);
+  const where = { personId: person.id, projectId };
+  const raises = (await tx.membership.count({ where: { ...where, role: asGood } })) === 0;
+  if (raises) await giveRole(tx, person, projectId, role);
+  if (raises || (farmAdmin && !person.farmAdmin))
+    await tx.membership.updateMany({ where, data: { invitedBy: createdBy, inviterId: makerId } });
   await dropResets(tx, person);
   if (!farmAdmin) return person;
   await tx.person.update({ where: { id: person.id }, data: { farmAdmin } });

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type PassLink, type Person, Role, type TokenFate } from '#contracts';
+import { canonical, type PassLink, type Person, Role, type TokenFate } from '#contracts';
 import type { Member } from '../access/caller.ts';
 import { settleTokens } from '../access/token-fate.ts';
 import { TokensService } from '../access/tokens.service.ts';
@@ -13,7 +13,7 @@ import { giveRole } from './admission.ts';
 import { issuePass } from './passes.ts';
 import { sponsoredBy } from './sponsored-tokens.ts';
 
-const include = { roles: { include: { project: true } } } satisfies Prisma.PersonInclude;
+const include = { roles: { include: { project: true, inviter: true } } } satisfies Prisma.PersonInclude;
 type Row = Prisma.PersonGetPayload<{ include: typeof include }>;
 
 /** Whose access changes, and what is to become of the tokens that they made. */
@@ -44,6 +44,9 @@ function needsInvitation(what: string): ApiError {
 function toPerson(member: Member, row: Row): Person {
   const seen = row.roles.filter(({ projectId }) => member.farmAdmin || projectId === member.project.id);
   const roles = new Map(seen.map(({ project, role }) => [project.name, Role.parse(role)]));
+  const inviters = seen.flatMap(({ invitedBy: name, inviter }) =>
+    name === null ? [] : { name, revoked: inviter?.revokedAt !== null },
+  );
   return {
     id: row.id,
     email: row.email,
@@ -55,6 +58,7 @@ function toPerson(member: Member, row: Row): Person {
     oidc: row.identity !== null,
     may_reset: mayReset(member, row),
     signed_in_at: row.signedInAt?.toISOString() ?? null,
+    invited_by: [...new Map(inviters.map((each) => [canonical(each), each])).values()],
   };
 }
 

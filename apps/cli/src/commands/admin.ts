@@ -67,6 +67,15 @@ export async function addToken(
 }
 
 export async function revokeToken(id: string, { tokens }: TokenChoice): Promise<void> {
-  await connect().revokeToken(id, tokens);
+  const client = connect();
+  const orphans = async (): Promise<string[]> =>
+    (await client.people.list()).people.flatMap(({ email, invited_by: all }) =>
+      all.flatMap(({ name, revoked }) => (revoked ? `${email} (invited by ${name})` : [])),
+    );
+  const before = await orphans();
+  await client.revokeToken(id, tokens);
   console.log('Revoked.');
+  const left = (await orphans()).filter((each) => !before.includes(each));
+  if (left.length > 0)
+    logLine(`warning: These still have access: ${left.join(', ')}. "tapfarm people role EMAIL none" ends it`);
 }

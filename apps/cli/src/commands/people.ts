@@ -1,5 +1,5 @@
 import type { FarmClient } from '#client';
-import type { AuditQuery, PassLink, Role, TokenChoice } from '#contracts';
+import type { AuditQuery, PassLink, Person, Role, TokenChoice } from '#contracts';
 import { Failure } from '../failure.ts';
 import { connect } from '../farm/connect.ts';
 import { logLine, printJson, printTable } from '../terminal.ts';
@@ -24,6 +24,10 @@ function printLink(client: FarmClient, { email, url, path, expires_at: until }: 
   logLine(`Hand it to ${email} and nobody else. It works once, until ${until}.`);
 }
 
+function invitersOf({ invited_by: all }: Person): string | null {
+  return all.map(({ name, revoked }) => (revoked ? `${name} (revoked)` : name)).join(', ') || null;
+}
+
 export async function list({ json }: Output): Promise<void> {
   const client = connect();
   const [{ people }, { invitations }] = await Promise.all([
@@ -36,10 +40,22 @@ export async function list({ json }: Output): Promise<void> {
   const roleOf = (each: { role: Role | null; farm_admin: boolean }): string | null =>
     each.farm_admin ? 'farm admin' : each.role;
   printTable(
-    ['EMAIL', 'ROLE', 'SIGNED IN', 'NAME'],
+    ['EMAIL', 'ROLE', 'SIGNED IN', 'INVITED BY', 'NAME'],
     [
-      ...people.map((person) => [person.email, roleOf(person), person.signed_in_at, person.name]),
-      ...invitations.map((invitation) => [invitation.email, roleOf(invitation), 'invited', null]),
+      ...people.map((person) => [
+        person.email,
+        roleOf(person),
+        person.signed_in_at,
+        invitersOf(person),
+        person.name,
+      ]),
+      ...invitations.map((invitation) => [
+        invitation.email,
+        roleOf(invitation),
+        'invited',
+        invitation.created_by,
+        null,
+      ]),
     ],
   );
 }

@@ -38,6 +38,8 @@ const useWords = defineWords({
   signsIn: ['Signs in by', '登录方式'],
   awaiting: ['Reset link', '重置链接'],
   last: ['Last sign-in', '上次登录'],
+  invitedBy: ['Invited by', '邀请人'],
+  revoked: [(name: string) => `${name} (revoked)`, (name: string) => `${name}（已撤销）`],
 });
 
 function RoleChoice({ person }: { person: Person }): ReactNode {
@@ -121,6 +123,12 @@ export function PeoplePage(): ReactNode {
       tight: true,
       cell: ({ password, oidc }) =>
         [password && access.password, oidc && access.sso].filter(Boolean).join(', ') || words.awaiting,
+    },
+    {
+      header: words.invitedBy,
+      from: 'md',
+      cell: ({ invited_by: all }) =>
+        all.map(({ name, revoked }) => (revoked ? words.revoked(name) : name)).join(', ') || '—',
     },
     {
       header: words.last,
