@@ -390,6 +390,7 @@ describe('the audit log', () => {
       await log({ limit: 4 }),
     );
     expect([await log({ until: '2020-01-01' }), await log({ text: '%' })]).toEqual([[], []]);
+    await expect(log({ since: '0000-01-01' })).rejects.toMatchObject({ status: 400 });
   });
 });
 

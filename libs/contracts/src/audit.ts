@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { Moment } from './history.ts';
 import { Flag, newestFirst } from './paging.ts';
-import { Id, label, Slug, Time } from './primitives.ts';
+import { Id, label, Slug, strict, Time } from './primitives.ts';
 
 export const AuditEntry = z.object({
   number: z.int(),
@@ -18,12 +19,7 @@ export const AuditEntry = z.object({
 });
 export type AuditEntry = z.infer<typeof AuditEntry>;
 
-const Moment = z.union(
-  [z.iso.datetime({ offset: true }), z.iso.date()],
-  'Give a date such as 2027-01-31, or a time such as 2027-01-31T09:00:00Z',
-);
-
-export const AuditQuery = z.strictObject({
+export const AuditQuery = strict({
   text: label(200).optional().describe('Part of the actor, action, target or address'),
   actor: label(254).optional(),
   action: label(100).optional().describe('An action, or its start'),

@@ -9,7 +9,7 @@ export const MAX_PERIODS = 400;
 
 const MOMENT =
   'Use a date such as 2027-01-31, or a time such as 2027-01-31T09:00:00+08:00, from 1970 to 2999';
-const Moment = z
+export const Moment = z
   .union([z.iso.date(MOMENT), z.iso.datetime({ offset: true, error: MOMENT })], MOMENT)
   .refine((moment) => moment >= '1970' && moment < '3000', {
     error: MOMENT,
