@@ -238,6 +238,18 @@ for (const driver of ['server', 'shell'] as const) {
 
 describe('the verdict', () => {
   it(
+    'names the Activity in front of a failure, which no other step asks for',
+    onPhone(form(text('Home')), async ({ run, phone }) => {
+      const asked = () => phone.commands.filter((command) => /dumpsys window"/.test(JSON.stringify(command))).length;
+      await run([launch, { tap: 'Not now', optional: true, timeout_ms: 0 }, { expect: 'Home' }]);
+      expect(asked()).toBe(0);
+      const { records } = await run([launch, { expect: 'Paid', timeout_ms: 0 }]);
+      expect(records.map(({ activity }) => activity)).toEqual([undefined, `${APP}/.MainActivity`]);
+      expect(asked()).toBe(1);
+    }),
+  );
+
+  it(
     'is blocked after a lost reply that shows no effect',
     onPhone(form(button('Pay')), async ({ run, phone, taps }) => {
       phone.inject({ kind: 'lost-reply' });

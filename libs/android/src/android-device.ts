@@ -13,6 +13,7 @@ import {
   type Crash,
   type Device,
   DeviceFault,
+  type Foreground,
   type ImageTime,
   type Input,
   type Screenshot,
@@ -29,7 +30,7 @@ import { clearApp, launchApp, openLink, stopApp, launchableApps } from './comman
 import { versionName } from './commands/packages.ts';
 import { setPermissions } from './commands/permissions.ts';
 import { Rotation } from './commands/rotation.ts';
-import { type Foreground, foreground, keyboardWanted, screenContext } from './commands/windows.ts';
+import { foreground, keyboardWanted, screenContext } from './commands/windows.ts';
 import { CrashLog } from './crash-log.ts';
 import { lockDevice } from './device-lock.ts';
 import type { Driver } from './driver.ts';

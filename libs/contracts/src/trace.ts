@@ -44,6 +44,7 @@ export const StepRecord = z.object({
   error: Sentence.optional().describe('What it waited for, and why it gave up'),
   doubt: Sentence.optional().describe('It was done, and had another effect than the recorded one'),
   on_screen: z.array(Sentence).max(100).optional().describe('The text on the screen when it gave up'),
+  activity: text(300).optional().describe('The Activity in front when it gave up, as PACKAGE/CLASS'),
   screen: z.object({ width: z.int(), height: z.int(), app: text(300) }).optional(),
   shows: z
     .enum(['before', 'after'])

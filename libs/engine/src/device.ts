@@ -84,6 +84,15 @@ export interface DeviceFiles {
   screenshot(signal: AbortSignal): Promise<Uint8Array>;
 }
 
+/** What the window manager has in front. */
+export interface Foreground {
+  app: string;
+  /** As PACKAGE/CLASS. */
+  activity: string;
+  /** Its own window has the focus, and no dialog or panel of another's. */
+  focused: boolean;
+}
+
 /** A holder may leave a secret on the screen. The next one, who never named it, must not be shown it. */
 export interface DeviceSecrets {
   readonly any: boolean;
@@ -103,8 +112,7 @@ export interface Device {
   /** Drops whatever could make a read stale. False if there is no such thing. */
   refresh(): boolean;
   screenshot(when: ImageTime, signal: AbortSignal): Promise<Screenshot>;
-  /** What the window manager has in front: the activity's package, and whether its own window has the focus. */
-  foreground(signal: AbortSignal): Promise<{ app: string; focused: boolean } | undefined>;
+  foreground(signal: AbortSignal): Promise<Foreground | undefined>;
   /** The packages that have a launcher icon. */
   apps(signal: AbortSignal): Promise<string[]>;
   /** Whether a keyboard is open or on its way, by the input method's own account. */

@@ -21,7 +21,7 @@ import { Replaying } from './replay/replaying.ts';
 import { tapeStep } from './replay/taping.ts';
 import type { StepRun } from './step-run.ts';
 
-/** After a crash, a read is only for the record, and must not hold up the verdict. */
+/** A look that is only for the record must not hold up the verdict. */
 const LAST_LOOK_MS = 3000;
 
 /** What a step tells of itself. Its place in the run is added to it. */
@@ -135,6 +135,11 @@ export async function recorded(
   const stops = error !== undefined && !missed;
   const failed = error !== undefined && (outcomeOf(error).verdict === 'failed' || error instanceof Stuck);
 
+  const gaveUp = evidence !== undefined && ((failed && stops) || run.doubt !== undefined);
+  const front = gaveUp
+    ? await stage.device.foreground(AbortSignal.timeout(LAST_LOOK_MS)).catch(() => undefined)
+    : undefined;
+
   const tell = (text: string, max?: number): string => clip(redactor.text(text), max);
   const { output, judgement, call } = run.found;
   const doubt = run.doubt && tell(run.doubt);
@@ -162,6 +167,7 @@ export async function recorded(
             .slice(0, 60)
             .map((label) => tell(label, 120))
         : undefined,
+    activity: front && tell(front.activity, 300),
   };
   return {
     report,

@@ -107,6 +107,7 @@ export const CHINESE: Words = {
   checker: '验收判定',
   citation: '引用证据',
   error: '错误',
+  activity: '前台 Activity',
   onScreen: '屏幕文字',
   note: '备注',
   output: '读取内容',

@@ -122,6 +122,7 @@ export const ENGLISH = {
   checker: 'Checker',
   citation: 'Cited',
   error: 'Error',
+  activity: 'Activity in front',
   onScreen: 'On the screen',
   note: 'Note',
   output: 'Read',

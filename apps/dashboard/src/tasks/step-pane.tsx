@@ -39,6 +39,7 @@ const useWords = defineWords({
   files: ['Files', '文件'],
   touch: ['Touch', '触点'],
   app: ['App in front', '前台应用'],
+  activity: ['Activity in front', '前台 Activity'],
 });
 
 export const PICTURE_HEIGHT = 'calc(var(--pane) - 56px)';
@@ -205,6 +206,7 @@ export function StepDetails({ steps, step, onChoose }: Props): ReactNode {
       <Fact name={words.within}>{step.within?.join(' › ')}</Fact>
       <Fact name={words.touch}>{step.touch?.join(', ')}</Fact>
       <Fact name={words.app}>{step.screen?.app}</Fact>
+      <Fact name={words.activity}>{step.activity}</Fact>
     </Stack>
   );
 }

@@ -61,6 +61,7 @@ function failureFacts(step: TraceStep | undefined): Facts | undefined {
   return (
     step && {
       step: step.place,
+      activity: step.activity,
       on_screen: step.on_screen?.slice(0, 40).map((label) => clip(label, 100)),
       crash: step.log && clip(step.log, 1500),
     }

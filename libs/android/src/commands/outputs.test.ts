@@ -10,7 +10,7 @@ describe("reading Android's outputs", () => {
   test('a foldable names an app for each display, and the focused one counts', () => {
     const dump = `mCurrentFocus=null\n mFocusedApp=ActivityRecord{1 u0 com.idle/.Main t1}
       mCurrentFocus=Window{2 u0 com.shown/com.shown.Main}\n mFocusedApp=ActivityRecord{3 u0 com.shown/.Main t2}`;
-    expect(parseForeground(dump)?.app).toBe('com.shown');
+    expect(parseForeground(dump)).toEqual({ app: 'com.shown', activity: 'com.shown/.Main', focused: true });
     expect(parseForeground('mCurrentFocus=null\nmFocusedApp=null')).toBeUndefined();
   });
 
@@ -62,7 +62,8 @@ const captures = process.env.TAPFARM_CAPTURES;
     ]),
     ['popup', 'com.zillow.android.zillowmap'],
   ])('dumpsys window (%s) has %s in front, and no keyboard', (name, app) => {
-    expect(parseForeground(read(`dumpsys-window-${name}`))?.app).toBe(app);
+    const front = parseForeground(read(`dumpsys-window-${name}`));
+    expect([front?.app, front?.activity]).toEqual([app, expect.stringMatching(/^[\w.]+\/[\w.$]+$/)]);
     expect(parseKeyboardArea(read(`dumpsys-window-${name}`))).toBeUndefined();
   });
 

@@ -1,4 +1,5 @@
 import type { Bounds } from '#contracts';
+import type { Foreground } from '#engine';
 import type { ScreenContext } from '#screen';
 import type { Link } from '../adb/link.ts';
 import { sh } from '../adb/quote.ts';
@@ -7,27 +8,26 @@ const FRAME = /\b(?:mFrame|frame)=\[(\d+),(\d+)\]\[(\d+),(\d+)\]/;
 /** For up to two hours after an ANR, the dump opens with all the windows and the focus of that moment. */
 const LAST_ANR = /^WINDOW MANAGER LAST ANR[^]*?(?=^WINDOW MANAGER POLICY STATE)/m;
 
-export interface Foreground {
-  app: string;
-  /** Its own window has the focus, and no dialog or panel of another's. */
-  focused: boolean;
-}
-
 export async function foreground(link: Link, signal: AbortSignal): Promise<Foreground | undefined> {
   // The whole dump: which of its sections holds the focus has changed between versions.
   return parseForeground((await link.shell(sh`dumpsys window`, { signal })).stdout);
 }
 
-/** The package in front, from `dumpsys window`. */
+/** The activity in front, from `dumpsys window`. */
 export function parseForeground(whole: string): Foreground | undefined {
   const dump = whole.replace(LAST_ANR, '');
-  const packages = (pattern: RegExp): string[] => [...dump.matchAll(pattern)].map((match) => match[1] ?? '');
-  const apps = packages(/mFocusedApp=.*?ActivityRecord\{\S+ u\d+ ([\w.]+)\//g);
-  const focus = packages(/mCurrentFocus=Window\{\S+ u\d+ ([\w.]+)\//g);
+  const named = (pattern: RegExp): string[] => [...dump.matchAll(pattern)].map(([, name = '']) => name);
+  const activities = named(/mFocusedApp=.*?ActivityRecord\{\S+ u\d+ ([\w.]+\/[^\s}]*)/g);
+  const focus = named(/mCurrentFocus=Window\{\S+ u\d+ ([\w.]+\/[^\s}]*)/g);
   // A foldable names one of each for every display.
-  const agreed = apps.find((app) => focus.includes(app));
-  const app = agreed ?? apps[0] ?? focus[0] ?? topActivity(dump);
-  return app === undefined ? undefined : { app, focused: agreed !== undefined };
+  const agreed = activities.find((each) => focus.map(packageOf).includes(packageOf(each)));
+  const activity = agreed ?? activities[0] ?? focus[0] ?? topActivity(dump);
+  if (activity === undefined) return undefined;
+  return { app: packageOf(activity), activity, focused: agreed !== undefined };
+}
+
+function packageOf(activity: string): string {
+  return activity.slice(0, activity.indexOf('/'));
 }
 
 export async function keyboardWanted(link: Link, signal: AbortSignal): Promise<boolean> {
@@ -48,7 +48,7 @@ function isShown(window: string): boolean {
 function topActivity(dump: string): string | undefined {
   return windowsIn(dump)
     .filter((window) => isShown(window) && /\bty=(?:1|BASE_APPLICATION)\b/.test(window))
-    .map((window) => /^Window\{\S+ u\d+ ([\w.]+)\//.exec(window)?.[1])
+    .map((window) => /^Window\{\S+ u\d+ ([\w.]+\/[^\s}]*)/.exec(window)?.[1])
     .find(Boolean);
 }
 
