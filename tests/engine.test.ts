@@ -150,6 +150,20 @@ describe('input', () => {
   );
 
   it(
+    'puts no text on a command line, which adbd logs, and no password in the summary of a step that fails',
+    onPhone(
+      form(field('a', { input: 'password' })),
+      async ({ run, phone }) => {
+        const { records } = await run([launch, { tap: { id: 'a' }, input: 'tulip 7' }, { input: 'Tulpe ä' }]);
+        expect(phone.state(APP).a).toBe('tulip 7');
+        expect(phone.commands.filter(({ line }) => line.includes('tulip'))).toEqual([]);
+        expect(records[2]).toMatchObject({ receipt: 'failed', summary: 'input "•••"' });
+      },
+      'shell',
+    ),
+  );
+
+  it(
     'fails with both values when the field keeps less',
     onPhone(form(field('a', { max_length: 5 })), async ({ run }) => {
       const { verdict, reason } = await run([
@@ -240,7 +254,7 @@ describe('the verdict', () => {
   it(
     'names the Activity in front of a failure, which no other step asks for',
     onPhone(form(text('Home')), async ({ run, phone }) => {
-      const asked = () => phone.commands.filter((command) => /dumpsys window"/.test(JSON.stringify(command))).length;
+      const asked = () => phone.commands.filter(({ line }) => line === 'dumpsys window').length;
       await run([launch, { tap: 'Not now', optional: true, timeout_ms: 0 }, { expect: 'Home' }]);
       expect(asked()).toBe(0);
       const { records } = await run([launch, { expect: 'Paid', timeout_ms: 0 }]);

@@ -156,6 +156,7 @@ describe.each(WAYS)('a client of $protocol over $transport', (way) => {
     const summary = await call('mobile_inspect_trace', { action: 'view_summary', trace_id: wanted.number });
     expect(summary.data.failure).toMatchObject({
       step: '2',
+      activity: 'com.example.shop/.MainActivity',
       on_screen: expect.arrayContaining(['Browse as guest']),
     });
     const step = await call('mobile_inspect_trace', { action: 'step', trace_id: wanted.number });

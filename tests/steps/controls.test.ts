@@ -82,11 +82,24 @@ describe('a slider', () => {
   );
 
   test(
-    'has no value for the shell driver, so no assertion on it can pass',
+    'has no value for the shell driver, so nothing that depends on it can pass. A field has one',
     onPhone(
-      volume,
+      page([{ type: 'slider', id: 'volume', bind: 'volume', max: 15 }, field('count')], {
+        vars: { volume: 3, count: '2' },
+      }),
       async ({ run }) => {
-        expect((await run([launch, { expect_gone: { ...target, value: 3 } }])).verdict).toBe('blocked');
+        const atThree = { ...target, value: 3 };
+        const { verdict } = await run([launch, { expect: { id: 'count', value: 2 } }]);
+        expect(verdict).toBe('passed');
+        for (const step of [
+          { expect_gone: atThree },
+          { expect_gone: { ...target, value: '3' } },
+          { expect_count: { of: atThree, is: 0 } },
+          { wait_gone: atThree },
+          { wait: { gone: atThree } },
+          { when: atThree, key: 'back' as const },
+        ])
+          expect([step, (await run([step])).verdict]).toEqual([step, 'blocked']);
       },
       'shell',
     ),

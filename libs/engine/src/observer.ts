@@ -1,3 +1,4 @@
+import type { Target } from '#contracts';
 import { changeBetween, sameLook, type Screen, type Sighting } from '#screen';
 import type { Input } from './device.ts';
 import { showsEffect } from './effect.ts';
@@ -12,6 +13,8 @@ const FRESH_MS = 100;
 const SETTLE_MS = 1500;
 
 export interface Wait<Value> {
+  /** What it takes to be there, or not there. */
+  targets?: Target[];
   look(screen: Screen): Sighting<Value>;
   /** Whether two reads in a row show the same. */
   agree(earlier: Value, later: Value, screens: [earlier: Screen, later: Screen]): boolean;

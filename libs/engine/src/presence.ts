@@ -18,6 +18,7 @@ import type { Stage } from './stage.ts';
 /** Waits for a target that a person could see. */
 export function presence(target: Target, inPart: boolean): Wait<Element> {
   return {
+    targets: [target],
     look: (screen) => sight(screen, target, { inPart, hints: inPart }),
     agree: (earlier, later) => sameBounds(earlier.bounds, later.bounds),
     decisive: () => true,
@@ -41,6 +42,7 @@ export function ifReadable<Value>(screen: Screen, value: Value): Sighting<Value>
 /** Waits for two whole trees that lack the target. */
 export function absence(target: Target, inPart: boolean): Wait<true> {
   return {
+    targets: [target],
     look: (screen) => {
       const [found] = present(screen, target, { inPart, hints: inPart });
       return found ? { why: () => `${describeElement(found)} is still there` } : ifReadable(screen, true);
@@ -74,6 +76,7 @@ export function inPlainView<Value>(stage: Stage, target: Target, wait: Wait<Valu
 export function visibility(target: Target): Wait<boolean> {
   const there = presence(target, true);
   return {
+    targets: [target],
     look: (screen) => ('value' in there.look(screen) ? { value: true } : ifReadable(screen, false)),
     agree: (earlier, later, screens) => earlier === later && (later || sameSize(screens)),
     decisive: (visible) => visible,

@@ -6,8 +6,9 @@ import {
   type Step,
   type StepRecord,
   type Handover,
+  type Target,
 } from '#contracts';
-import { sameLayout, type Screen, type Sighting } from '#screen';
+import { isSlider, present, sameLayout, type Screen, type Sighting } from '#screen';
 import { type Control, DeviceFault, type Input, isFault, type Screenshot, type Sense } from './device.ts';
 import { provesEffect } from './effect.ts';
 import type { Evidence } from './evidence.ts';
@@ -75,7 +76,7 @@ export class StepRun {
   sent = 0;
   lostReply = false;
   typedSecret = false;
-  /** What it has typed in a password field. */
+  /** What it types in a password field. */
   password: string | undefined;
   /** The screen that a judgement rests on, which may have gone by the time that it is given. */
   pinned: Evidence | undefined;
@@ -113,10 +114,20 @@ export class StepRun {
     if (remedy !== undefined) throw new DeviceFault('refused', remedy);
   }
 
+  /** To a driver that reads no slider's value, a slider never has the one that a target asks for. */
+  #needValueOf(target: Target, screen: Screen): void {
+    if (typeof target === 'string' || !/\d/.test(String(target.value ?? ''))) return;
+    if (present(screen, { ...target, value: undefined }, {}).some(isSlider)) this.need('slider values');
+  }
+
   /** Waits, and leaves it to the caller what a miss means. */
   async watch<Value>(wait: Wait<Value>, timeoutMs: number = this.waitMs): Promise<Waited<Value>> {
     const { observer } = this.stage;
-    const waited = await observer.until(wait, {
+    const look = (screen: Screen): Sighting<Value> => {
+      for (const target of wait.targets ?? []) this.#needValueOf(target, screen);
+      return wait.look(screen);
+    };
+    const waited = await observer.until({ ...wait, look }, {
       timeoutMs,
       signal: this.signal,
       interrupt: this.setting.interrupt,

@@ -8,6 +8,8 @@ import type { ShellLine } from './quote.ts';
 
 /** A service's length travels as four hex digits, and adbkit lets a longer one wrap. */
 const MAX_SERVICE_BYTES = 0xffff;
+/** Callers have their own limits. This one only keeps sockets to a hung device from piling up. */
+const OPEN_MS = 60_000;
 const [STDIN, STDOUT, STDERR, CLOSE_STDIN] = [0, 1, 2, 4];
 export const EXIT = 3;
 
@@ -42,8 +44,13 @@ export class Link {
     this.serial = device.serial;
   }
 
-  /** Opens a service. Where `permit` is given, the service is an input, which the opening itself sends. */
-  async open(service: string, permit?: () => void): Promise<Duplex> {
+  open(service: string): Promise<Duplex> {
+    const deadline = { ms: OPEN_MS, what: `Opening ${service}`, fault: 'unreachable' } as const;
+    return within(deadline, (inner) => this.#open(service, inner));
+  }
+
+  /** The signal closes it, answered or not. With `permit`, the service is an input, which the opening itself sends. */
+  async #open(service: string, signal: AbortSignal, permit?: () => void): Promise<Duplex> {
     if (Buffer.byteLength(service) > MAX_SERVICE_BYTES)
       throw new DeviceFault('refused', 'The command is too long for adb');
     const connection = await this.#device.transport().catch((error: unknown) => {
@@ -51,7 +58,9 @@ export class Link {
     });
     const socket = connection.getSocket() as Duplex;
     socket.on('error', () => undefined);
+    addAbortSignal(signal, socket);
     try {
+      signal.throwIfAborted();
       permit?.();
     } catch (error) {
       socket.destroy();
@@ -71,7 +80,7 @@ export class Link {
   /** Runs a command that is safe to run again. */
   shell(line: ShellLine, { signal, ms = this.limits.command_ms }: CallOptions = {}): Promise<ShellResult> {
     const deadline = { ms, signal, what: `"${nameOf(line)}"`, fault: 'unreadable' } as const;
-    return within(deadline, async (inner) => this.#collect(await this.#openShell(line), inner, 'unreadable'));
+    return within(deadline, async (inner) => this.#collect(await this.#openShell(line, inner), 'unreadable'));
   }
 
   /**
@@ -85,12 +94,9 @@ export class Link {
   ): Promise<ShellResult> {
     const deadline = { ms, signal, what: `"${nameOf(line)}"`, fault: 'lost_reply' } as const;
     return within(deadline, async (inner) => {
-      const socket = await this.#openShell(line, () => {
-        inner.throwIfAborted();
-        control.permit();
-      });
+      const socket = await this.#openShell(line, inner, () => control.permit());
       if (stdin !== undefined) socket.write(Buffer.concat([packet(STDIN, stdin), packet(CLOSE_STDIN, '')]));
-      return this.#collect(socket, inner, 'lost_reply');
+      return this.#collect(socket, 'lost_reply');
     });
   }
 
@@ -102,14 +108,11 @@ export class Link {
       what: `"${nameOf(line)}"`,
       fault: 'unreachable',
     } as const;
-    return within(deadline, async (inner) => {
-      const socket = await this.#openShell(line, undefined, mode);
-      return inner.aborted ? socket.destroy() : socket;
-    });
+    return within(deadline, (inner) => this.#openShell(line, inner, undefined, mode));
   }
 
-  #openShell(line: ShellLine, permit?: () => void, mode = 'raw'): Promise<Duplex> {
-    return this.open(`shell,v2,${mode}:${line}`, permit);
+  #openShell(line: ShellLine, signal: AbortSignal, permit?: () => void, mode = 'raw'): Promise<Duplex> {
+    return this.#open(`shell,v2,${mode}:${line}`, signal, permit);
   }
 
   list(
@@ -142,12 +145,11 @@ export class Link {
 
   async #collect(
     socket: Duplex,
-    signal: AbortSignal,
     cutOff: 'unreadable' | 'lost_reply',
   ): Promise<ShellResult> {
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
-    for await (const { stream, data } of packets(addAbortSignal(signal, socket))) {
+    for await (const { stream, data } of packets(socket)) {
       if (stream === STDOUT) stdout.push(data);
       if (stream === STDERR) stderr.push(data);
       if (stream !== EXIT) continue;

@@ -25,7 +25,6 @@ export const KEYS: Record<Key, number | ShellLine> = {
   notifications: sh`cmd statusbar expand-notifications`,
   quicksettings: sh`cmd statusbar expand-settings`,
 };
-const DELETE = 67;
 /** A command cannot be taken back, so a cancel can stop typing only between two. */
 const KEYS_AT_ONCE = 32;
 const MOVE_END = 123;
@@ -38,20 +37,21 @@ export const INJECTION_REMEDY =
 /** Runs Android's `input` command. */
 export async function input(
   link: Link,
-  words: (string | number)[],
+  [verb, ...words]: [verb: string, ...(string | number)[]],
   control: Control,
   extraMs = 0,
 ): Promise<void> {
-  const { output, exitCode } = await link.send(sh`input ${words}`, control, {
-    ms: link.limits.command_ms + extraMs,
-  });
+  // Text may be a secret, which must be on no command line that adbd logs.
+  const stdin = verb === 'text' ? words.join(' ') : undefined;
+  const line = stdin === undefined ? sh`input ${verb} ${words}` : sh`input text "$(cat)"`;
+  const { output, exitCode } = await link.send(line, control, { ms: link.limits.command_ms + extraMs, stdin });
   if (output.includes('INJECT_EVENTS')) throw new DeviceFault('refused', INJECTION_REMEDY);
   // Through Android 11 it says this and exits 0. Android 7 has no draganddrop.
   if (/(?:^|: )(?:Unknown command|Invalid arguments for command): /m.test(output))
-    throw new DeviceFault('refused', `This device's Android does not take "input ${words[0]}"`);
+    throw new DeviceFault('refused', `This device's Android does not take "input ${verb}"`);
   // Its output is left out: it can repeat what was typed.
   if (exitCode !== 0 || output.includes('Exception')) {
-    throw new DeviceFault('lost_reply', `"input ${words[0]}" failed with status ${exitCode}`);
+    throw new DeviceFault('lost_reply', `"input ${verb}" failed with status ${exitCode}`);
   }
 }
 
@@ -72,7 +72,7 @@ export async function eraseByKeys(link: Link, { field, erase }: Edit, control: C
   if (field.text === '') return;
   let lead = [MOVE_END];
   for (let left = count; left > 0 || lead.length > 0; left -= KEYS_AT_ONCE, lead = []) {
-    const deletes = Array.from({ length: Math.min(left, KEYS_AT_ONCE) }, () => DELETE);
+    const deletes = Array.from({ length: Math.min(left, KEYS_AT_ONCE) }, () => KEYS.delete);
     await input(link, ['keyevent', ...lead, ...deletes], control, deletes.length * MS_A_CHARACTER);
   }
 }

@@ -7,13 +7,10 @@ import type { StepRun } from '../step-run.ts';
 import { see } from './waits.ts';
 
 export function expect(run: StepRun, target: Target): Promise<void> {
-  if (typeof target !== 'string' && typeof target.value === 'number') run.need('slider values');
   return see(run, target, false);
 }
 
 export async function expectGone(run: StepRun, target: Target): Promise<void> {
-  // Or it would pass on a driver that could never have seen it.
-  if (typeof target !== 'string' && typeof target.value === 'number') run.need('slider values');
   await run.until(
     `${describeValue(target)} to be absent`,
     inPlainView(run.stage, target, absence(target, false)),
@@ -26,6 +23,7 @@ export async function expectCount(
 ): Promise<void> {
   const { is, at_least: least = is ?? 0, at_most: most = is ?? Infinity } = wanted;
   const counting: Wait<number> = {
+    targets: [target],
     look: (screen) => {
       const count = present(screen, target, {}).length;
       const fits = count >= least && count <= most && count === (is ?? count);

@@ -47,10 +47,10 @@ async function edit(run: StepRun, count: Edit['erase'], text: string): Promise<v
   const readBack = readingBack(run, change, before);
   run.found.target = field.visible;
   run.typedSecret ||= change.secret || redactor.text(wanted) !== wanted;
+  if (field.password) run.password = text;
   await run.send(change);
 
   if (field.password) {
-    run.password = text;
     run.notes.add('Sent, unverified: a password cannot be read back');
     observer.trustLastInput();
     return;

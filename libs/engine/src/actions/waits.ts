@@ -41,7 +41,8 @@ export async function wait(run: StepRun, conditions: ActionValues['wait']): Prom
   const decisive = (): boolean => !gone && steadyMs === undefined;
 
   const timeoutMs = run.step.timeout_ms ?? ((there ?? gone) ? DEFAULT_WAIT_MS : REST_MS) + (steadyMs ?? 0);
-  const waited = await run.watch({ look, agree, decisive, steadyMs }, timeoutMs);
+  const targets = [wanted, unwanted].filter((target) => target !== undefined);
+  const waited = await run.watch({ targets, look, agree, decisive, steadyMs }, timeoutMs);
   if ('why' in waited) throw timedOut(timeoutMs, describeValue(conditions), waited.why());
   if (!waited.settled) run.notes.add('The screen never came to rest');
 }
