@@ -1,7 +1,6 @@
 import type { Duplex } from 'node:stream';
-import { StringDecoder } from 'node:string_decoder';
 import { type Crash, DeviceFault } from '#engine';
-import { type Link, packets } from './adb/link.ts';
+import { type Link, linesOf } from './adb/link.ts';
 import { sh } from './adb/quote.ts';
 
 /** Android 7.0 takes no list of buffers. */
@@ -18,7 +17,7 @@ class CrashParser {
   #trace: string[] = [];
 
   read(line: string): Crash | undefined {
-    const [, tag = '', message = ''] = ENTRY.exec(line.trimEnd()) ?? [];
+    const [, tag = '', message = ''] = ENTRY.exec(line) ?? [];
     if (TRACE_TAGS.has(tag)) {
       if (TRACE_START.test(message)) this.#trace = [];
       if (this.#trace.length < TRACE_LINES) this.#trace.push(line);
@@ -64,15 +63,13 @@ export class CrashLog {
   }
 
   async #read(stream: Duplex): Promise<void> {
-    const [parser, decoder] = [new CrashParser(), new StringDecoder()];
-    let [rest, replayed] = ['', false];
-    for await (const { data } of packets(stream)) {
-      const lines = (rest + decoder.write(data)).split('\n');
-      rest = lines.pop() ?? '';
+    const parser = new CrashParser();
+    let replayed = false;
+    for await (const lines of linesOf(stream)) {
       for (const line of lines) {
         // The first entry is an old one, which `-T 1` replays.
         const crash = replayed ? parser.read(line) : undefined;
-        replayed ||= ENTRY.test(line.trimEnd());
+        replayed ||= ENTRY.test(line);
         if (crash) for (const listener of this.#listeners) listener(crash);
       }
     }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
@@ -10,7 +10,7 @@ import type { AdbServer } from './adb/adb-server.ts';
 export async function lockDevice(server: AdbServer, serial: string): Promise<FileLock> {
   const folder = join(tmpdir(), `tapfarm-devices-${userInfo().uid}`);
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  const name = createHash('sha256').update(`${server.address.port} ${serial}`).digest('hex');
+  const name = hash('sha256', `${server.address.port} ${serial}`);
   const lock = await lockFile(join(folder, name), 1000);
   if (lock) return lock;
   throw heldElsewhere(serial);

@@ -3,7 +3,7 @@ import type { Bounds } from '#contracts';
 import { EXIT, type Link, packets } from './adb/link.ts';
 import { sh } from './adb/quote.ts';
 import { thumbnail } from './commands/screencap.ts';
-import { parseNavigationBar } from './commands/windows.ts';
+import { parseDensity, parseNavigationBar } from './commands/windows.ts';
 
 /** How the device reads a finger. */
 interface Manner {
@@ -41,10 +41,8 @@ export class TouchWatch {
   async manner(signal: AbortSignal): Promise<Manner> {
     const line = sh`wm density; echo press=$(settings get secure long_press_timeout); echo mode=$(settings get secure navigation_mode); cmd package resolve-activity --brief -a android.intent.action.MAIN -c android.intent.category.HOME`;
     const { stdout } = await this.#link.shell(line, { signal });
-    // An override, where there is one, comes last.
-    const density = [...stdout.matchAll(/density: (\d+)/g)].at(-1)?.[1] ?? 420;
     return {
-      scale: Number(density) / 160,
+      scale: (parseDensity(stdout) ?? 420) / 160,
       longPressMs: Number(/^press=(\d+)/m.exec(stdout)?.[1] ?? 400),
       gestures: /^mode=2\b/m.test(stdout),
       launcher: /^(\w+(?:\.\w+)+)\//m.exec(stdout)?.[1],

@@ -1,4 +1,13 @@
-import { changeBetween, focusMoved, sameLayout, type Screen, showsKeyboard, type Element } from '#screen';
+import {
+  changeBetween,
+  type Element,
+  focusMoved,
+  isSpinner,
+  newToasts,
+  sameLayout,
+  type Screen,
+  showsKeyboard,
+} from '#screen';
 import type { Input } from './device.ts';
 
 const MOVES = new Set<Input['kind']>(['swipe', 'scroll', 'drag', 'gesture', 'orientation']);
@@ -19,7 +28,9 @@ export function showsEffect(input: Input, before: Screen, after: Screen, again =
   if (keyboardMoved && input.kind === 'key' && input.key === 'back') return true;
   if (!keyboardMoved && removed.length > 0) return true;
   if (again) return false;
-  return hasNewToast(before, after) || focusMoved(before, after) || (!keyboardMoved && added.length > 0);
+  return (
+    newToasts(before, after).length > 0 || focusMoved(before, after) || (!keyboardMoved && added.length > 0)
+  );
 }
 
 /** For an input that may never have arrived. What is only added proves nothing: a page may fill in by itself. */
@@ -29,12 +40,8 @@ export function provesEffect(input: Input, before: Screen, after: Screen): boole
     (before.width !== after.width ||
       changeBetween(before, after).removed.length > 0 ||
       focusMoved(before, after) ||
-      hasNewToast(before, after))
+      newToasts(before, after).length > 0)
   );
-}
-
-function hasNewToast(before: Screen, after: Screen): boolean {
-  return after.toasts.some((toast) => !before.toasts.includes(toast));
 }
 
 /** One label in other words, as when "Draft" turns to "Saving". A number that moves is a result. */
@@ -46,7 +53,7 @@ function isStatusLine([added, ...more]: Element[], [removed, ...others]: Element
 /** A new spinner, or little more than a word such as "Saving", says that the answer is still to come. */
 function saysBusy(added: Element[]): boolean {
   return added.some(
-    ({ className, text, editable }) =>
-      className.endsWith('ProgressBar') || (added.length <= 2 && !editable && BUSY_WORDS.test(text)),
+    (element) =>
+      isSpinner(element) || (added.length <= 2 && !element.editable && BUSY_WORDS.test(element.text)),
   );
 }

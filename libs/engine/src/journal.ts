@@ -145,7 +145,7 @@ export class Journal {
     if (done.every(({ teardown }) => teardown)) return inconclusive('Every step was skipped');
     if (!this.#asserted)
       return inconclusive('Its conditions left out every assertion, so nothing was checked');
-    const count = (receipt: string): number =>
+    const count = (receipt: Receipt): number =>
       this.records.filter((record) => record.receipt === receipt).length;
     const remarks = [
       `${describeCount(done.length, 'step')} done`,

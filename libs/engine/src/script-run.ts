@@ -1,11 +1,12 @@
 import {
   actionsOf,
   clip,
+  describeCount,
   describeValue,
+  type Handover,
   type Interruption,
   type Step,
   type StepRecord,
-  type Handover,
 } from '#contracts';
 import type { Screen } from '#screen';
 import { type Control, isFault } from './device.ts';
@@ -217,7 +218,7 @@ export class ScriptRun {
     const { steps = [], repeat, while: during, until } = step;
     if (repeat === undefined) return this.list(steps, frame);
     for (let round = 1; ; round++) {
-      const rounds = `${round - 1} ${round === 2 ? 'round' : 'rounds'}`;
+      const rounds = describeCount(round - 1, 'round');
       const ask = async (run: StepRun): Promise<string | undefined> => {
         if (during !== undefined && !(await isVisible(run, frame.scope.fill(during))))
           return `After ${rounds}, ${describeValue(during)} is not on the screen`;

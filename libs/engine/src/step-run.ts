@@ -127,11 +127,14 @@ export class StepRun {
       for (const target of wait.targets ?? []) this.#needValueOf(target, screen);
       return wait.look(screen);
     };
-    const waited = await observer.until({ ...wait, look }, {
-      timeoutMs,
-      signal: this.signal,
-      interrupt: this.setting.interrupt,
-    });
+    const waited = await observer.until(
+      { ...wait, look },
+      {
+        timeoutMs,
+        signal: this.signal,
+        interrupt: this.setting.interrupt,
+      },
+    );
     if (observer.unchanged && observer.heldBefore(wait)) this.notes.add(this.#noEffect);
     return waited;
   }

@@ -1,12 +1,12 @@
 import type { Key } from '#contracts';
-import { type Element, focusedField, holds, isEnabled, type Screen } from '#screen';
+import { displayOf, type Element, focusedField, holds, isEnabled, type Screen } from '#screen';
 import { elementAt, sameElement } from './hit.ts';
 import { isOnKeypad, type SoftKey, softKeyAt } from './keyboard.ts';
 import type { Lookout, Moment, Trust } from './lookout.ts';
 import { CHANGED, Missed, TOO_SOON } from './missed.ts';
 import type { Trail } from './raw/acts.ts';
 import { passwordOn, type Secrets } from './secrets.ts';
-import { displayOf, distance, type Stroke, strokeOf } from './stroke.ts';
+import { distance, type Stroke, strokeOf } from './stroke.ts';
 import type { Manner } from './subject.ts';
 import type { Surroundings } from './surroundings.ts';
 import { HARDWARE_KEYS, isLockScreen, systemKey, WRITING_KEY } from './system-keys.ts';

@@ -1,7 +1,7 @@
 import type { Spot, Step, TouchTarget } from '#contracts';
-import { isSlider, pointIn, type Private, type Screen, focusedField } from '#screen';
+import { displayOf, focusedField, isSlider, pointIn, type Private, type Screen } from '#screen';
 import { elementAt, windowAt } from './hit.ts';
-import { directionOf, displayOf, type Stroke } from './stroke.ts';
+import { directionOf, type Stroke } from './stroke.ts';
 import { listUnder, scrollStep, type Setting, strokeStep, targetAt } from './touch-step.ts';
 
 /** A pointer's hold is said, not timed. */

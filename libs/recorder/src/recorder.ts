@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MAX_STEPS, Step } from '#contracts';
+import { asLiteral, MAX_STEPS, Step } from '#contracts';
 import { DeviceFault } from '#engine';
 import { sameWords, type Screen, sight } from '#screen';
 import { Capture } from './capture.ts';
@@ -12,7 +12,6 @@ import { Secrets } from './secrets.ts';
 import type { Manner, Subject } from './subject.ts';
 import { Surroundings } from './surroundings.ts';
 import { Transcript } from './transcript.ts';
-import { literal } from './typist.ts';
 
 /** How long a command waits for the screen to be read. */
 const CATCH_UP_MS = 30_000;
@@ -114,15 +113,15 @@ export class Recorder extends EventEmitter<News> {
     if (!screen) return 'the screen could not be read';
     if (this.#secrets.isPrivate(words)) return 'it would give away a password';
     const seen = sight(screen, words, {});
-    if ('value' in seen) return this.#write({ expect: literal(words) });
+    if ('value' in seen) return this.#write({ expect: asLiteral(words) });
     const toast = screen.toasts.some((each) => sameWords(each, words));
-    return toast ? this.#write({ expect_toast: literal(words) }) : seen.why();
+    return toast ? this.#write({ expect_toast: asLiteral(words) }) : seen.why();
   }
 
   /** Adds words for the checker to judge at each replay, or says why it cannot. */
   async check(words: string): Promise<string | undefined> {
     await this.catchUp();
-    return this.#write({ check: literal(words) });
+    return this.#write({ check: asLiteral(words) });
   }
 
   #write(step: Step): string | undefined {

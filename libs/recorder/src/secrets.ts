@@ -1,4 +1,4 @@
-import { type Element, type Screen, visibleElements } from '#screen';
+import { type Element, type Screen, shortId, visibleElements } from '#screen';
 import { wordsOf } from './hit.ts';
 
 /** A field of such a name is secret even if it shows its text. */
@@ -8,7 +8,7 @@ const MASK = /[•●∙⬤]{2}|^[•●∙⬤].?$/u;
 /** Shorter texts turn up in labels by chance. */
 const LEAST_LENGTH = 4;
 
-const nameOf = ({ id, hint }: Element): string => `${id.slice(id.indexOf('/') + 1)} ${hint}`.trim();
+const nameOf = (field: Element): string => `${shortId(field)} ${field.hint}`.trim();
 
 /** Keeps what secret fields hold out of every screen that the recorder works with. */
 export class Secrets {

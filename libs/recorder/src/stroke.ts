@@ -70,7 +70,3 @@ export function sharesIn(bounds: Bounds, [x, y]: Point): Spot {
     `${Number(Math.max(0, Math.min(100, (part / whole) * 100)).toFixed(1))}%`;
   return [percent(x - bounds[0], widthOf(bounds)), percent(y - bounds[1], heightOf(bounds))];
 }
-
-export function displayOf({ width, height }: Screen): Bounds {
-  return [0, 0, width, height];
-}

@@ -1,5 +1,5 @@
 import type { Key } from '#contracts';
-import { heightOf, type Screen, SYSTEM_UI, visibleElements, widthOf, type Window } from '#screen';
+import { heightOf, type Screen, shortId, SYSTEM_UI, visibleElements, widthOf, type Window } from '#screen';
 import { elementsAt, windowAt } from './hit.ts';
 import { distance, type Stroke } from './stroke.ts';
 import type { Manner } from './subject.ts';
@@ -48,7 +48,7 @@ export function systemKey(
   // With gestures, the bar lets taps through to the app, or to the keyboard's own buttons.
   if (gesture || bar?.kind !== 'system') return gesture;
   if (stroke.moved || stroke.ms >= manner.longPressMs) return 'unknown';
-  const named = elementsAt(screen, stroke.from).map(({ id }) => BAR_BUTTONS[id.slice(id.indexOf('/') + 1)]);
+  const named = elementsAt(screen, stroke.from).map((button) => BAR_BUTTONS[shortId(button)]);
   if (bar.elements.length > 0 || manner.gestures) return named.find(Boolean) ?? 'unknown';
   return unreadButton(stroke, bar, after);
 }

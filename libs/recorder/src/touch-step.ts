@@ -1,9 +1,13 @@
 import type { Direction, Point, Step, Target, TouchTarget } from '#contracts';
 import {
   areaOf,
+  displayOf,
   type Element,
+  hasRowsAbreast,
   holds,
+  isSideways,
   isSlider,
+  type Private,
   sameBounds,
   type Screen,
   selectorFor,
@@ -11,7 +15,7 @@ import {
   visibleElements,
 } from '#screen';
 import { elementAt, elementsAt, wordsOf } from './hit.ts';
-import { displayOf, distance, sharesIn, type Stroke } from './stroke.ts';
+import { distance, sharesIn, type Stroke } from './stroke.ts';
 
 /** A step, with what it was aimed at and what the person should know of it. */
 export interface Reading {
@@ -26,11 +30,10 @@ export interface Setting {
   screen: Screen;
   after: Screen | undefined;
   longPressMs: number;
-  isPrivate: (label: string) => boolean;
+  isPrivate: Private;
 }
 
 const LOOKING: Record<Direction, Direction> = { up: 'down', down: 'up', left: 'right', right: 'left' };
-const SIDEWAYS = /Horizontal|ViewPager|Gallery/;
 /** In a blank element of this share of the display, such as a map, the place matters. */
 const SURFACE_SHARE = 0.1;
 /** A long press that lasts longer than this was meant to. */
@@ -108,15 +111,6 @@ export function pressStep(stroke: Stroke, twice: boolean, setting: Setting): Rea
   return slid(stroke, setting) ?? { step: turn || (long ? held : { tap: target }), ...rest };
 }
 
-/** The tree does not say which way a list runs, but its class or its rows show it. */
-function runsSideways({ className, children: [first, ...rest] }: Element): boolean {
-  const inOneRow =
-    first &&
-    rest.length > 0 &&
-    rest.every(({ bounds }) => bounds[1] === first.bounds[1] && bounds[0] > first.bounds[0]);
-  return inOneRow || SIDEWAYS.test(className);
-}
-
 /** The list that follows this stroke, if one does. */
 export function listUnder(screen: Screen, stroke: Stroke, longPressMs: number): Element | undefined {
   const sideways = stroke.direction === 'left' || stroke.direction === 'right';
@@ -124,7 +118,7 @@ export function listUnder(screen: Screen, stroke: Stroke, longPressMs: number): 
   const picksUp = stroke.holdMs >= longPressMs && element?.longClickable;
   if (picksUp || (element && sideways && isSlider(element))) return undefined;
   return elementsAt(screen, stroke.from).findLast(
-    (each) => each.scrollable && runsSideways(each) === sideways,
+    (each) => each.scrollable && (hasRowsAbreast(each) || isSideways(each)) === sideways,
   );
 }
 

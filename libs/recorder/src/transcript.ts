@@ -1,6 +1,6 @@
 import type { Step } from '#contracts';
 import { Tape } from '#engine';
-import type { Element, Screen } from '#screen';
+import { type Element, type Private, type Screen, shortId } from '#screen';
 
 export interface Entry {
   step: Step;
@@ -11,13 +11,13 @@ export interface Entry {
 
 /** The steps so far, of which the last can be taken back. */
 export class Transcript {
-  readonly #isPrivate: (label: string) => boolean;
+  readonly #isPrivate: Private;
   /** `after` gives a step its effect. */
   readonly #entries: (Entry & { after?: Screen; taped?: Step })[] = [];
   /** Whether what the screen shows can still be put down to the last step. */
   #open = false;
 
-  constructor(isPrivate: (label: string) => boolean) {
+  constructor(isPrivate: Private) {
     this.#isPrivate = isPrivate;
   }
 
@@ -63,8 +63,8 @@ export class Transcript {
   }
 
   /** A name for a field's value that no step uses yet, since a second value may differ from the first. */
-  nameFor({ id, hint, password }: Element): string {
-    const words = [id.slice(id.indexOf('/') + 1), hint]
+  nameFor(field: Element): string {
+    const words = [shortId(field), field.hint]
       .map((name) =>
         name
           .replaceAll(/(?<=[a-z])(?=[A-Z])/g, '_')
@@ -73,7 +73,7 @@ export class Transcript {
           ?.join('_'),
       )
       .find(Boolean);
-    const base = words?.slice(0, 50) ?? (password ? 'PASSWORD' : 'TEXT');
+    const base = words?.slice(0, 50) ?? (field.password ? 'PASSWORD' : 'TEXT');
     const used = new Set(
       this.#entries.map(({ step }) => /^\$\{(?:secrets\.)?(\w+)\}$/.exec(step.input ?? '')?.[1]),
     );

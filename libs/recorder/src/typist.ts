@@ -1,3 +1,4 @@
+import { asLiteral } from '#contracts';
 import type { Read } from '#engine';
 import { type Element, focusedField, type Screen, showsKeyboard, visibleElements } from '#screen';
 import type { SoftKey } from './keyboard.ts';
@@ -5,11 +6,6 @@ import type { Lookout, Moment } from './lookout.ts';
 import { Missed, TOO_SOON } from './missed.ts';
 import type { Transcript } from './transcript.ts';
 import { fieldAgain, Typing } from './typing.ts';
-
-/** Keeps text that looks like a variable as text. */
-export function literal(text: string): string {
-  return text.replaceAll(/\$(?=\{(?:secrets\.)?[A-Za-z_]\w*\})/g, () => '$$');
-}
 
 /** Makes one `input` step of each run of keys. */
 export class Typist {
@@ -101,7 +97,7 @@ export class Typist {
     const name = this.#transcript.nameFor(typing.field);
     if (typing.field.password) return `\${secrets.${name}}`;
     const value = typing.value(this.#lookout.reads, until);
-    if (value !== undefined) return value === null ? undefined : literal(value);
+    if (value !== undefined) return value === null ? undefined : asLiteral(value);
     this.#warn(
       `The field was gone or empty before its text had been read, so the variable ${name} stands for it`,
     );

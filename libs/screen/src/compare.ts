@@ -39,6 +39,10 @@ export function changeBetween(before: Screen, after: Screen): Change {
   return { added: unmatched(is, was, meaningOf), removed: unmatched(was, is, meaningOf) };
 }
 
+export function newToasts(before: Screen, after: Screen): string[] {
+  return after.toasts.filter((toast) => !before.toasts.includes(toast));
+}
+
 /**
  * Whether `after` is `before` with parts missing, as half a tree is. A page that has really lost something
  * closes the gap, while half a tree leaves the rest in place, but for a thing or two that were sliding anyway.

@@ -9,7 +9,7 @@ export function shortId(element: Element): string {
   return element.id.slice(element.id.indexOf('/') + 1);
 }
 
-function shortClass(element: Element): string {
+export function shortClass(element: Element): string {
   return element.className.slice(element.className.lastIndexOf('.') + 1);
 }
 

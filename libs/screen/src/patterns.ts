@@ -21,3 +21,9 @@ function compile(source: string): RE2JS {
     return compilePattern(RE2JS.quote(source));
   }
 }
+
+/** The first match in the text, or its first group if the pattern has one. */
+export function firstMatch(source: string, text: string): string | undefined {
+  const matcher = compilePattern(source).matcher(text);
+  return matcher.find() ? (matcher.group(Math.min(1, matcher.groupCount())) ?? '') : undefined;
+}

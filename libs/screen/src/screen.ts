@@ -90,6 +90,10 @@ export interface Screen {
 /** Draws the bars, the notification shade and the lock screen. */
 export const SYSTEM_UI = 'com.android.systemui';
 
+export function displayOf({ width, height }: Screen): Bounds {
+  return [0, 0, width, height];
+}
+
 export function appWindows(screen: Screen): Window[] {
   return screen.windows.filter((window) => window.kind === 'app');
 }

@@ -23,6 +23,21 @@ export function isSlider(element: Element): boolean {
   return SLIDER_CLASS.test(element.className);
 }
 
+export function isSpinner({ className }: Element): boolean {
+  return className.endsWith('ProgressBar');
+}
+
+/** The tree does not say which way a list runs. Its class may tell. */
+export function isSideways({ className }: Element): boolean {
+  return /Horizontal|ViewPager|Gallery/.test(className);
+}
+
+/** The other sign that a list runs sideways. */
+export function hasRowsAbreast({ children: [first, ...rest] }: Element): boolean {
+  if (!first || rest.length === 0) return false;
+  return rest.every(({ bounds }) => bounds[1] === first.bounds[1] && bounds[0] > first.bounds[0]);
+}
+
 /** Whether the element holds exactly this. A slider's text is its number, written as in "7.0". */
 export function hasValue(element: Element, value: string | number): boolean {
   const { text, editable, className } = element;

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { addAbortSignal, type Duplex, type Readable } from 'node:stream';
+import { StringDecoder } from 'node:string_decoder';
 import type { DeviceClient } from '@devicefarmer/adbkit';
 import { DEFAULT_LIMITS } from '#contracts';
 import { type Control, DeviceFault } from '#engine';
@@ -12,6 +13,8 @@ const MAX_SERVICE_BYTES = 0xffff;
 const OPEN_MS = 60_000;
 const [STDIN, STDOUT, STDERR, CLOSE_STDIN] = [0, 1, 2, 4];
 export const EXIT = 3;
+/** An entry of the log has about 4 KiB. */
+export const MAX_LINE = 8192;
 
 export interface ShellResult {
   bytes: Buffer;
@@ -143,10 +146,7 @@ export class Link {
     });
   }
 
-  async #collect(
-    socket: Duplex,
-    cutOff: 'unreadable' | 'lost_reply',
-  ): Promise<ShellResult> {
+  async #collect(socket: Duplex, cutOff: 'unreadable' | 'lost_reply'): Promise<ShellResult> {
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     for await (const { stream, data } of packets(socket)) {
@@ -206,6 +206,18 @@ export async function* packets(socket: Duplex): AsyncGenerator<Packet> {
     }
   } catch {
     // To the reader, a broken stream is one that ended before its exit packet.
+  }
+}
+
+/** What a held command prints, as the whole lines that each packet completes, until it ends or the stream does. */
+export async function* linesOf(socket: Duplex): AsyncGenerator<string[]> {
+  const decoder = new StringDecoder();
+  let rest = '';
+  for await (const { stream, data } of packets(socket)) {
+    if (stream === EXIT) return;
+    const lines = (rest + decoder.write(data)).split('\n');
+    rest = (lines.pop() ?? '').slice(0, MAX_LINE);
+    yield lines.map((line) => line.trimEnd());
   }
 }
 

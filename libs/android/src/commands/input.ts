@@ -44,7 +44,10 @@ export async function input(
   // Text may be a secret, which must be on no command line that adbd logs.
   const stdin = verb === 'text' ? words.join(' ') : undefined;
   const line = stdin === undefined ? sh`input ${verb} ${words}` : sh`input text "$(cat)"`;
-  const { output, exitCode } = await link.send(line, control, { ms: link.limits.command_ms + extraMs, stdin });
+  const { output, exitCode } = await link.send(line, control, {
+    ms: link.limits.command_ms + extraMs,
+    stdin,
+  });
   if (output.includes('INJECT_EVENTS')) throw new DeviceFault('refused', INJECTION_REMEDY);
   // Through Android 11 it says this and exits 0. Android 7 has no draganddrop.
   if (/(?:^|: )(?:Unknown command|Invalid arguments for command): /m.test(output))

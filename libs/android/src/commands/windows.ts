@@ -90,3 +90,9 @@ export function parseDisplaySize(output: string): { width: number; height: numbe
   const size = [...output.matchAll(/(?:Physical|Override) size: (\d+)x(\d+)/g)].at(-1);
   return size && { width: Number(size[1]), height: Number(size[2]) };
 }
+
+/** From `wm density`, likewise. */
+export function parseDensity(output: string): number | undefined {
+  const density = [...output.matchAll(/density: (\d+)/g)].at(-1);
+  return density && Number(density[1]);
+}

@@ -1,6 +1,7 @@
 import { DeviceFault } from '#engine';
 import type { Link } from '../adb/link.ts';
 import { sh } from '../adb/quote.ts';
+import { parseDensity } from '../commands/windows.ts';
 
 /** What decides which splits a device needs. */
 interface Configuration {
@@ -31,8 +32,7 @@ export async function configurationOf(link: Link, signal: AbortSignal): Promise<
   const chosen = listed('chosen');
   return {
     abis: listed('abis'),
-    // An override, where there is one, comes last.
-    density: Number([...stdout.matchAll(/density: (\d+)/g)].at(-1)?.[1] ?? Infinity),
+    density: parseDensity(stdout) ?? Infinity,
     languages: (chosen.length > 0 ? chosen : listed('factory')).map(
       (locale) => locale.split(/[-_]/)[0] ?? '',
     ),

@@ -1,7 +1,6 @@
 import { addAbortSignal } from 'node:stream';
-import { StringDecoder } from 'node:string_decoder';
 import { clip } from '#contracts';
-import { EXIT, type Link, packets } from '../adb/link.ts';
+import { type Link, linesOf, MAX_LINE } from '../adb/link.ts';
 import { sh } from '../adb/quote.ts';
 import { appIdOf, userApps } from '../commands/packages.ts';
 
@@ -11,8 +10,6 @@ const ENTRY = /^([\d-]+ [\d:.]+) (?: *(\w+) |\s{6})( *\d+ +\d+ [A-Z] )(.*)$/s;
 const SILENCED = ['appium:S', 'adbd:S', 'Input:S'];
 /** How far back logcat starts, so as to find the mark that was written just before. */
 const LOOK_BACK = 500;
-/** An entry has about 4 KiB. */
-const MAX_LINE = 8192;
 
 export interface LogEntry {
   time: string;
@@ -38,14 +35,9 @@ export async function* logEntries(
     userApps(link),
   ]);
   const foreign = new Set(uids.values());
-  const decoder = new StringDecoder();
-  let rest = '';
-  for await (const { stream: id, data } of packets(stream)) {
-    if (id === EXIT) return;
+  for await (const lines of linesOf(stream)) {
     for (const app of own) foreign.delete(uids.get(app) ?? NaN);
-    const lines = (rest + decoder.write(data)).split('\n');
-    rest = (lines.pop() ?? '').slice(0, MAX_LINE);
-    yield lines.flatMap((each) => entryOf(each.trimEnd(), foreign) ?? []);
+    yield lines.flatMap((each) => entryOf(each, foreign) ?? []);
   }
 }
 

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { SERVER_APK_PATH, TEST_APK_PATH } from 'appium-uiautomator2-server';
 import type { Control } from '#engine';
@@ -12,10 +12,7 @@ export const SERVER_TEST_APP = `${SERVER_APP}.test`;
 let apks: Promise<Apk[]> | undefined;
 
 async function describeApk(app: string, path: string): Promise<Apk> {
-  const sha256 = createHash('sha256')
-    .update(await readFile(path))
-    .digest('hex');
-  return { app, sha256, file: () => Promise.resolve(path) };
+  return { app, sha256: hash('sha256', await readFile(path)), file: () => Promise.resolve(path) };
 }
 
 function pinned(): Promise<Apk[]> {

@@ -1,4 +1,4 @@
-import { type Control, DeviceFault, type Edit, edited } from '#engine';
+import { type Control, DeviceFault, type Edit, edited, isFault } from '#engine';
 import type { Element } from '#screen';
 import type { Link } from '../adb/link.ts';
 import { eraseByKeys, isTypable, typeByKeys } from '../commands/input.ts';
@@ -61,7 +61,7 @@ async function setValue(
   const { value } = await http
     .call<{ ELEMENT: string }>(base + finder, control.signal, locator)
     .catch((error: unknown) => {
-      throw error instanceof DeviceFault && error.kind === 'unreadable' ? gone : error;
+      throw isFault(error, 'unreadable') ? gone : error;
     });
   try {
     await http.send(

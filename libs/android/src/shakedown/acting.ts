@@ -1,6 +1,6 @@
 import { type Key, type Point, SERVER_MIN_API } from '#contracts';
 import type { Control } from '#engine';
-import { frontApp, sameLook, type Screen, visibleElements } from '#screen';
+import { centreOf, frontApp, sameLook, type Screen, visibleElements } from '#screen';
 import { keyByCommand, KEYS } from '../commands/input.ts';
 import { launchApp, stopApp } from '../commands/launch.ts';
 import { Rotation } from '../commands/rotation.ts';
@@ -53,7 +53,7 @@ function inertPoint(screen: Screen): Point | undefined {
     );
   return elements
     .filter(({ text }) => text !== '')
-    .map(({ bounds: [left, top, right, bottom] }): Point => [(left + right) >> 1, (top + bottom) >> 1])
+    .map(({ bounds }) => centreOf(bounds))
     .find(isInert);
 }
 

@@ -3,14 +3,15 @@ import {
   aim,
   type Aim,
   appWindows,
+  displayOf,
   type Element,
   holds,
+  isInPath,
   pointIn,
   sameBounds,
   type Screen,
   uncoveredPart,
   windowsOver,
-  isInPath,
 } from '#screen';
 import type { Wait } from '../observer.ts';
 import { StepFailure } from '../outcome.ts';
@@ -60,10 +61,10 @@ export async function touchPoints(run: StepRun, targets: TouchTarget[], verb: st
   });
 }
 
-export function onScreen({ width, height }: Screen, spot: Spot): Point {
-  const display: Bounds = [0, 0, width, height];
+export function onScreen(screen: Screen, spot: Spot): Point {
+  const { width, height } = screen;
   const fits = spot.every((part, axis) => typeof part === 'string' || part < (axis === 0 ? width : height));
-  if (fits) return pointIn(display, spot);
+  if (fits) return pointIn(displayOf(screen), spot);
   throw new StepFailure(`${describeValue(spot)} is off the screen, which is ${width} by ${height}`);
 }
 

@@ -1,4 +1,5 @@
-import { compilePattern, describeValue, outputSays, partsOfTool, type PluginCall } from '#contracts';
+import { describeValue, outputSays, partsOfTool, type PluginCall } from '#contracts';
+import { firstMatch } from '#screen';
 import { keepAttachments } from '../attachments.ts';
 import { DeviceFault } from '../device.ts';
 import { WITHHELD } from '../evidence.ts';
@@ -13,9 +14,8 @@ const POLL_MS = 250;
 function sought({ expect, pattern }: PluginCall, output: string): { value: string } | { lacks: string } {
   if (expect !== undefined && !outputSays(output, expect)) return { lacks: describeValue(expect) };
   if (pattern === undefined) return { value: output };
-  const matcher = compilePattern(pattern).matcher(output);
-  if (!matcher.find()) return { lacks: `a match for ${pattern}` };
-  return { value: matcher.group(Math.min(1, matcher.groupCount())) ?? '' };
+  const value = firstMatch(pattern, output);
+  return value === undefined ? { lacks: `a match for ${pattern}` } : { value };
 }
 
 /** A tool that only reads is asked until its output is as the step wants. Any other is asked once. */

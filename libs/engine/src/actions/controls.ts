@@ -1,14 +1,15 @@
-import { type ActionValues, compilePattern, describeValue, type Target, type Variables } from '#contracts';
+import { type ActionValues, describeValue, type Target, type Variables } from '#contracts';
 import {
   type Aim,
   aimAt,
+  changeBetween,
   describeElement,
   type Element,
+  firstMatch,
+  isSlider,
+  type Screen,
   type Sighting,
   switchOf,
-  isSlider,
-  changeBetween,
-  type Screen,
   visibleElements,
 } from '#screen';
 import type { Wait } from '../observer.ts';
@@ -130,9 +131,8 @@ export async function read(run: StepRun, { from, into, as, pattern }: ActionValu
     if (isSlider(element)) run.need('slider values');
     const text = isSlider(element) ? String(Number(element.text)) : textOf(element);
     if (pattern === undefined) return { value: text };
-    const matcher = compilePattern(pattern).matcher(text);
-    if (!matcher.find()) return { why: () => `"${text}" has no match for ${pattern}` };
-    return { value: matcher.group(Math.min(1, matcher.groupCount())) ?? '' };
+    const value = firstMatch(pattern, text);
+    return value === undefined ? { why: () => `"${text}" has no match for ${pattern}` } : { value };
   };
   const value = await run.until(`${describeValue(from)} to read`, reading(from, says));
   run.setting.scope.set(into, value);

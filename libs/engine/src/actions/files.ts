@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { type ActionValues, type KeptFile, MAX_FILE_BYTES, MAX_TEXT_BYTES, TRANSFER_MS } from '#contracts';
 import { type Control, isFault } from '../device.ts';
 import { Halt, StepFailure, timedOut } from '../outcome.ts';
@@ -31,7 +31,7 @@ async function awaitFile<Result>(
 }
 
 export function describeFile(name: string, content: Uint8Array): KeptFile {
-  return { name, size: content.length, sha256: createHash('sha256').update(content).digest('hex') };
+  return { name, size: content.length, sha256: hash('sha256', content) };
 }
 
 function requireFreeName(run: StepRun, name: string): void {

@@ -3,6 +3,8 @@ import {
   aim,
   areaOf,
   type Element,
+  hasRowsAbreast,
+  isSideways,
   isWithin,
   present,
   type Screen,
@@ -18,7 +20,6 @@ import { strokeAcross } from './swipe.ts';
 const SCROLL_LIMIT_MS = 60_000;
 /** The finger goes against the way of looking. */
 const FINGER: Record<Direction, Direction> = { down: 'up', up: 'down', right: 'left', left: 'right' };
-const SIDEWAYS = /Horizontal|ViewPager|Gallery/;
 
 interface List {
   element: Element;
@@ -124,16 +125,10 @@ function listOn(screen: Screen, container: Target | undefined): Sighting<List> {
   return best ? { value: best } : { why: () => 'nothing scrolls' };
 }
 
-/** The tree does not say which way a list runs, but its rows show it. A pager is turned only when named. */
+/** A pager is turned only when named. */
 function waysOf(list: List | undefined, named: boolean): Direction[] {
-  const [first, ...rest] = list?.element.children ?? [];
-  const inOneRow =
-    first &&
-    rest.length > 0 &&
-    rest.every(({ bounds }) => bounds[1] === first.bounds[1] && bounds[0] > first.bounds[0]);
-  return inOneRow || (named && SIDEWAYS.test(list?.element.className ?? ''))
-    ? ['right', 'left']
-    : ['down', 'up'];
+  const sideways = list && (hasRowsAbreast(list.element) || (named && isSideways(list.element)));
+  return sideways ? ['right', 'left'] : ['down', 'up'];
 }
 
 /** Bounds come clipped, so a row at the edge where rows come in may be only a sliver. */

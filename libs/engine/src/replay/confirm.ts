@@ -1,11 +1,12 @@
 import { describeDuration, describeValue, type Effect, type Landmarks } from '#contracts';
 import {
+  landmarksOf,
+  newToasts,
   type Screen,
+  screenLikeness,
   showsOnlyDialog,
   type Sighting,
   visibleElements,
-  landmarksOf,
-  screenLikeness,
 } from '#screen';
 import { StepFailure } from '../outcome.ts';
 import { clearDialog } from './consult.ts';
@@ -87,7 +88,7 @@ function mayLieOutOfView(
 
 function hasChanged(before: Screen, after: Screen): boolean {
   const { added, removed } = appChange(before, after);
-  return added.length + removed.length > 0 || after.toasts.some((toast) => !before.toasts.includes(toast));
+  return added.length + removed.length + newToasts(before, after).length > 0;
 }
 
 function describeEffect({ screen, toast, labels = [] }: Effect): string {
@@ -118,10 +119,7 @@ function judge(repair: Repair, effect: Effect, before: Screen, screen: Screen): 
   const labelled = added.map(({ text, desc }) => text || desc).filter(Boolean);
   const isNews = (label: string): boolean =>
     tellsOfTrouble(label) && ![toast, ...labels].includes(markOf(label));
-  const trouble = [
-    ...screen.toasts.filter((each) => !before.toasts.includes(each)),
-    ...(added.length <= 2 ? labelled : []),
-  ].find(isNews);
+  const trouble = [...newToasts(before, screen), ...(added.length <= 2 ? labelled : [])].find(isNews);
   if (trouble !== undefined) return instead(() => `it brought ${describeValue(trouble)}`);
   if (added.some((element) => ids?.includes(idOf(element))) && !repair.unvouched) return { value: true };
   if (labelled.some((label) => labels.includes(markOf(label)))) return { value: true };

@@ -1,13 +1,22 @@
 import { actionsOf, clip, type Effect, type Step } from '#contracts';
-import { changeBetween, type Element, landmarksOf, type Private, type Screen, showsKeyboard } from '#screen';
+import {
+  changeBetween,
+  type Element,
+  landmarksOf,
+  newToasts,
+  type Private,
+  type Screen,
+  shortId,
+  showsKeyboard,
+} from '#screen';
 import { isOtherPage, markOf } from './recognition.ts';
 
 const MAX_MARKS = 6;
 /** The others check their own result, or do what depends on the size of the display. */
 const EFFECTIVE = new Set(['tap', 'double_tap', 'long_press', 'key', 'swipe']);
 
-export function idOf({ id }: Element): string {
-  return clip(id.slice(id.indexOf('/') + 1), 200);
+export function idOf(element: Element): string {
+  return clip(shortId(element), 200);
 }
 
 /** What differs, apart from the text of fields, which typing changes whatever the app does. */
@@ -25,7 +34,7 @@ export function effectOf(step: Step, before: Screen, after: Screen, isPrivate: P
   if (last === 'swipe') return undefined;
 
   const { added, removed } = appChange(before, after);
-  const toast = after.toasts.find((each) => !before.toasts.includes(each) && !isPrivate(each));
+  const toast = newToasts(before, after).find((each) => !isPrivate(each));
   // How much a keyboard hides or reveals depends on the display.
   const counts =
     showsKeyboard(before) === showsKeyboard(after)

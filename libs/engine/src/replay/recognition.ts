@@ -1,15 +1,16 @@
 import { clip, type Landmarks } from '#contracts';
 import {
+  changeBetween,
+  frontApp,
+  isBuiltAlike,
   isSameScreen,
+  isSpinner,
   isTranslated,
   landmarksOf,
-  type Screen,
-  changeBetween,
   sameLayout,
-  visibleElements,
-  frontApp,
+  type Screen,
   showsOnlyDialog,
-  isBuiltAlike,
+  visibleElements,
 } from '#screen';
 import type { Stage } from '../stage.ts';
 
@@ -47,7 +48,7 @@ export const PATIENCE_MS = 500;
 export function isAtRest(earlier: Screen | undefined, screen: Screen): boolean {
   if (!earlier || !sameLayout(earlier, screen) || changeBetween(earlier, screen).added.length > 0)
     return false;
-  return !visibleElements(screen).some(({ className }) => className.endsWith('ProgressBar'));
+  return !visibleElements(screen).some(isSpinner);
 }
 
 /** A label as it is remembered, whatever its numbers are next time. */

@@ -12,12 +12,13 @@ import {
 import {
   aim,
   type Element,
+  fingerprintOf,
   focusedField,
+  type Private,
   type Screen,
   selectorFor,
-  visibleElements,
-  fingerprintOf,
   switchOf,
+  visibleElements,
 } from '#screen';
 import type { StepRun } from '../step-run.ts';
 import { pivotOf } from './tape.ts';
@@ -93,7 +94,7 @@ function captionOf(screen: Screen, element: Element): Element {
   return ((borrowed ?? part) && visibleElements(screen).find(isCaption)) || element;
 }
 
-function selectorOf(screen: Screen, ref: string, isPrivate: (label: string) => boolean): Target | undefined {
+function selectorOf(screen: Screen, ref: string, isPrivate: Private): Target | undefined {
   const element = visibleElements(screen).find((each) => each.ref === ref);
   return element && selectorFor(screen, element, isPrivate);
 }

@@ -1,4 +1,4 @@
-import { shortId } from '../describe.ts';
+import { shortClass, shortId } from '../describe.ts';
 import { heightOf } from '../geometry.ts';
 import { ADAPTER_VIEW, type Element, type Screen, type WindowKind } from '../screen.ts';
 import { isSlider } from '../state.ts';
@@ -88,7 +88,7 @@ export const surveyOf = once((screen: Screen): Survey => {
 function thingOf(element: Element, parent: Thing | undefined, window: WindowKind, tallest: number): Thing {
   // Some builds give every element this one id.
   const id = element.id === '' || element.id.endsWith('_obfuscated') ? '' : clip(shortId(element), MAX_NAME);
-  const name = element.className.slice(element.className.lastIndexOf('.') + 1);
+  const name = shortClass(element);
   const scrolls = parent && (parent.element.scrollable || SCROLLER_CLASS.test(parent.class));
   const thing: Thing = {
     element,

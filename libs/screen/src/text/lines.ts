@@ -4,7 +4,7 @@ import { coversOf, uncoveredPart } from '../cover.ts';
 import { shortId } from '../describe.ts';
 import { heightOf } from '../geometry.ts';
 import type { Element, Screen } from '../screen.ts';
-import { isEnabled } from '../state.ts';
+import { isEnabled, isSideways } from '../state.ts';
 import type { Entry } from './outline.ts';
 import { quote, quoteName } from './quote.ts';
 import type { Outlined } from './references.ts';
@@ -24,7 +24,6 @@ export interface Line {
 const NEAR_LENGTH = 24;
 /** An icon font's glyphs are private characters, which say nothing to a reader. */
 const READABLE = /[^\s\p{Co}\p{Cf}]/u;
-const SIDEWAYS = /Horizontal|ViewPager/;
 
 export function linesOf(screen: Screen, { window, entries }: Outlined, mask: Mask): Line[] {
   let named: BoxTree<Entry> | undefined;
@@ -94,8 +93,8 @@ function kindOf({ element, role }: Entry): string {
   return /Switch|Toggle/.test(element.className) ? ' switch' : ' checkbox';
 }
 
-function scrolling({ className }: Element): string {
-  return SIDEWAYS.test(className) ? ' scrolls sideways' : ' scrolls';
+function scrolling(element: Element): string {
+  return isSideways(element) ? ' scrolls sideways' : ' scrolls';
 }
 
 function statesOf(screen: Screen, { element, role, selected }: Entry): string {
