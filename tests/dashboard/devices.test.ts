@@ -171,6 +171,8 @@ inBrowser("a second user is refused and watches, and a phone's markup stays text
   await page.getByLabel('APK to install').setInputFiles({ name: 'app.apk', mimeType: '', buffer: apkOf() });
   await page.getByText('The build was installed').waitFor();
   expect(phones.board.device.packages.get(APP)).toBeDefined();
+  // On the main line, tonight's schedule would install it.
+  expect((await farm.client.builds.list()).builds).toMatchObject([{ branch: 'dashboard' }]);
   await Promise.all([first.close(), second.close()]);
 });
 

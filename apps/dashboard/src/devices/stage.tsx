@@ -22,6 +22,9 @@ const useWords = defineWords({
   installing: ['Installing', '正在安装'],
 });
 
+/** A schedule installs its branch's newest build, which one that is only tried here must not become. */
+const TRIAL_BRANCH = 'dashboard';
+
 interface Props {
   picture: Picture;
   /** Given while the visitor can drive. */
@@ -39,7 +42,7 @@ export function Stage({ picture, hand, note, pointed, onPoint }: Props): ReactNo
   const typing = useRef<HTMLInputElement>(null);
   const chooseFile = useRef<() => void>(null);
   const install = useAction(async ({ leaseId, file }: { leaseId: string; file: File }) => {
-    const { id, app } = await farm.builds.upload(file);
+    const { id, app } = await farm.builds.upload(file, { branch: TRIAL_BRANCH });
     const installation = await farm.install(leaseId, { build_id: id });
     notifications.show({ title: app, message: describeInstallation(installation), color: 'teal' });
   });
