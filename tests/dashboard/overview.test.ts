@@ -4,6 +4,7 @@ import { Past } from '../../tools/bench/history-seed.ts';
 import { historyFarm } from '../history/farm.ts';
 import { browserPath } from '../support/browser.ts';
 import { PAY, POOL, worded } from '../support/library-desk.ts';
+import { until } from '../support/until.ts';
 import { MARKUP, visitor } from './visitor.ts';
 
 const inBrowser = browserPath ? test : test.skip;
@@ -14,7 +15,7 @@ inBrowser(
   async () => {
     const { client, run, pool, id, farm, sandbox } = await desk();
     await new Past(pool, id).write(client, 30, 0.03);
-    await client.saveCase({ number: 'A', case: worded(PAY) });
+    const saved = await client.saveCase({ number: 'A', case: worded(PAY) });
     for (let round = 0; round < 2; round++) await run({ saved_case: 'A' });
     await client.submit({ case: { name: MARKUP, steps: [{ sleep: 300_000 }] }, device: POOL });
 
@@ -77,6 +78,23 @@ inBrowser(
         .map(({ passed, failed, inconclusive, blocked }) => [passed, failed, inconclusive, blocked]),
     );
     await look('overview-table');
+
+    await page.goto('/case/?id=A&tab=runs');
+    await page.getByRole('link', { name: 'Its pass rate, time and cost' }).click();
+    await page.getByText(`A ${saved.name}`).waitFor();
+    expect(await figure('Results')).toBe('2');
+    await look('overview-case');
+    await page.getByRole('button', { name: 'Show every case' }).click();
+    await until('every case', async () => Number(await figure('Results')) > 2);
+    const device = (await client.tasks({ case: 'A' })).tasks[0]!.attempts[0]!.device.id;
+    const own = (await client.history.trend({ ...zone, device })).total.results;
+    expect(own).toBeLessThan(total.results);
+    await page.goto(`/device/?id=${device}`);
+    await page.getByRole('link', { name: 'Its history' }).click();
+    expect(await figure('Results')).toBe(String(own));
+    await region('Results').getByRole('link').first().click();
+    await page.waitForURL((url) => url.pathname === '/tasks/' && url.searchParams.get('device') === device);
+
     await page.goto('/?range=dates&since=2001-01-01&until=2001-02-01');
     await page.getByText('No task in this range').waitFor();
     await page.getByRole('search').getByRole('searchbox').fill('退款');

@@ -71,46 +71,59 @@ inBrowser('a model is set and tested, and its key is neither shown again nor sen
   await close();
 });
 
-inBrowser('a secret is set and deleted, and a build is uploaded', async () => {
-  const { page, faults, press, choose, close } = await open('secrets/');
-  await press('Add a secret');
-  await page.getByLabel('Name').fill('PASSWORD');
-  await page.getByLabel('Value').fill('abc');
-  await press('Save');
-  await page.getByText('Use at least 4 characters').waitFor();
-  await page.getByLabel('Value').fill('open sesame');
-  await press('Save');
-  await page.getByText('${secrets.PASSWORD}').waitFor();
-  expect(await page.content()).not.toContain('sesame');
-  expect(await faults('settings-secrets')).toEqual([]);
-  await choose('PASSWORD', 'Delete');
-  await press('Delete');
-  await page.getByText('No secrets yet').waitFor();
+inBrowser(
+  'a secret is set and deleted, and a build is uploaded and taken to a task and a batch',
+  async () => {
+    const { page, faults, press, choose, close } = await open('secrets/');
+    await press('Add a secret');
+    await page.getByLabel('Name').fill('PASSWORD');
+    await page.getByLabel('Value').fill('abc');
+    await press('Save');
+    await page.getByText('Use at least 4 characters').waitFor();
+    await page.getByLabel('Value').fill('open sesame');
+    await press('Save');
+    await page.getByText('${secrets.PASSWORD}').waitFor();
+    expect(await page.content()).not.toContain('sesame');
+    expect(await faults('settings-secrets')).toEqual([]);
+    await choose('PASSWORD', 'Delete');
+    await press('Delete');
+    await page.getByText('No secrets yet').waitFor();
 
-  await page.getByRole('link', { name: 'Builds' }).click();
-  await press('Upload a build');
-  const upload = async (buffer: Buffer) => {
-    await page
-      .getByLabel('Build file')
-      .setInputFiles({ name: 'app.apk', mimeType: 'application/octet-stream', buffer });
-    await page.getByRole('dialog').getByText('app.apk').waitFor();
-    await press('Upload');
-  };
-  await upload(Buffer.from('not an APK'));
-  await page.getByRole('dialog').getByRole('alert').waitFor();
-  await page.getByRole('dialog').getByLabel('Branch').fill('release/2.4');
-  expect(await faults('settings-build-upload')).toEqual([]);
-  await upload(Buffer.from(apkOf()));
-  await page.getByRole('cell', { name: 'release/2.4' }).waitFor();
-  expect((await farm.client.builds.list()).builds).toMatchObject([
-    { branch: 'release/2.4', version_code: 5 },
-  ]);
-  await page.getByRole('switch', { name: 'May uninstall: simulated' }).press('Space');
-  await press('Allow');
-  await page.getByRole('switch', { name: 'May uninstall: simulated', checked: true }).waitFor();
-  expect(await faults('settings-builds')).toEqual([]);
-  await close();
-});
+    await page.getByRole('link', { name: 'Builds' }).click();
+    await press('Upload a build');
+    const upload = async (buffer: Buffer) => {
+      await page
+        .getByLabel('Build file')
+        .setInputFiles({ name: 'app.apk', mimeType: 'application/octet-stream', buffer });
+      await page.getByRole('dialog').getByText('app.apk').waitFor();
+      await press('Upload');
+    };
+    await upload(Buffer.from('not an APK'));
+    await page.getByRole('dialog').getByRole('alert').waitFor();
+    await page.getByRole('dialog').getByLabel('Branch').fill('release/2.4');
+    expect(await faults('settings-build-upload')).toEqual([]);
+    await upload(Buffer.from(apkOf()));
+    await page.getByRole('cell', { name: 'release/2.4', exact: true }).waitFor();
+    expect((await farm.client.builds.list()).builds).toMatchObject([
+      { branch: 'release/2.4', version_code: 5 },
+    ]);
+    await page.getByRole('switch', { name: 'May uninstall: simulated' }).press('Space');
+    await press('Allow');
+    await page.getByRole('switch', { name: 'May uninstall: simulated', checked: true }).waitFor();
+    expect(await faults('settings-builds')).toEqual([]);
+    for (const name of ['Run a task on it', 'Run a batch on it']) {
+      await page.goto('/settings/builds/');
+      await page.getByRole('button', { name: /^Actions/ }).click();
+      await page.getByRole('menuitem', { name }).click();
+      const build = page.getByRole('combobox', { name: 'Build' });
+      await until('the build to be chosen', async () =>
+        (await build.inputValue()).includes('(5) · release/2.4'),
+      );
+    }
+    expect(await page.getByRole('textbox', { name: 'Branch' }).inputValue()).toBe('release/2.4');
+    await close();
+  },
+);
 
 inBrowser('a webhook gets a signed test message, and one that failed is sent again', async () => {
   const chats = await startChatServices();
@@ -202,6 +215,16 @@ inBrowser(
     await page.getByRole('link', { name: 'Diagnosis' }).click();
     await page.getByRole('region', { name: 'Needs attention' }).getByText('Host rack-2').waitFor();
     expect(await faults('settings-diagnosis')).toEqual([]);
+    // A tab that comes back to the front reads its page again, but asks no device anew.
+    const asked: string[] = [];
+    page.on('request', (request) => asked.push(new URL(request.url()).pathname));
+    const turn = (state: string) =>
+      page.evaluate(`Object.defineProperty(document, 'visibilityState', { value: '${state}', configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'))`);
+    await Promise.all([page.waitForEvent('requestfailed'), turn('hidden')]);
+    await Promise.all([page.waitForResponse('**/api/v1/inbox'), turn('visible')]);
+    expect(asked).toContain('/api/v1/events');
+    expect(asked).not.toContain('/api/v1/diagnosis');
     await page.goto(`/settings/diagnosis/?device=${device!.id}`);
     await page
       .getByRole('region', { name: 'Needs attention' })

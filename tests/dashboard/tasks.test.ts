@@ -1,5 +1,7 @@
+import { readFile } from 'node:fs/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import type { Page } from 'playwright-core';
+import { readFlowText } from '#importers/text';
 import { Phone, shopApp } from '#simulator';
 import { browserPath } from '../support/browser.ts';
 import { SHOP, startEmbedded, type TestFarm } from '../support/farm.ts';
@@ -265,7 +267,7 @@ async function more(page: Page, name: string) {
     expect((await farm.client.saveTask(task)).version.branch).toBe('main');
   });
 
-  test('the history is searched and filtered, and a viewer is offered no change', async () => {
+  test('a viewer searches the history, opens a task by its number, takes its case, and is offered no change', async () => {
     const { token } = await farm.client.createToken({ name: 'reader', role: 'viewer' });
     const blocked = await farm.submit([{ key: 'home' }], {
       name: 'Nowhere to run',
@@ -290,5 +292,18 @@ async function more(page: Page, name: string) {
     await page.getByRole('link', { name: 'Tasks that ended the same way' }).click();
     await page.getByText(/^Cause: The pool "tablets"/).waitFor();
     expect(await page.getByRole('row').count()).toBe(2);
+
+    await page.goto('/');
+    await page.getByRole('searchbox').fill(`#${blocked.number}`);
+    await page.keyboard.press('Enter');
+    await press(page, 'Its case, as it ran');
+    await page.getByRole('dialog').getByText('pool: tablets').waitFor();
+    expect(await faults('task-case')).toEqual([]);
+    const [file] = await Promise.all([page.waitForEvent('download'), press(page, 'Download as a flow file')]);
+    expect(readFlowText(await readFile(await file.path(), 'utf8'), 'case').case).toEqual(
+      (await farm.client.trace(blocked.id)).case,
+    );
+    await page.goto('/task/?id=9999');
+    await page.getByText('There is no task 9999.', { exact: true }).waitFor();
   });
 });

@@ -13,7 +13,7 @@ import { Page, Section } from '../kit/page.tsx';
 import { useAction } from '../kit/use-action.tsx';
 import { defineWords, useCommonWords } from '../kit/words.ts';
 import { useProvider } from './doorway.tsx';
-import { Form, PasswordField } from './fields.tsx';
+import { CredentialForm, PasswordField } from './fields.tsx';
 import { useAccessWords } from './words.ts';
 
 const FORM_WIDTH = 380;
@@ -58,11 +58,11 @@ function PasswordSection({ email }: { email: string }): ReactNode {
   return (
     <Section title={access.password} about={words.changeMeans}>
       <Box maw={FORM_WIDTH}>
-        <Form key={changes} action={change} submit={words.change} look="quiet">
+        <CredentialForm key={changes} action={change} submit={words.change} look="quiet">
           <input hidden readOnly autoComplete="username" value={email} />
           <PasswordField name="current" label={words.current} />
           <PasswordField fresh />
-        </Form>
+        </CredentialForm>
       </Box>
     </Section>
   );
@@ -81,9 +81,9 @@ function ProviderSection({ linked }: { linked: boolean }): ReactNode {
         <Text size="sm">{words.linked(provider)}</Text>
       ) : (
         <Box maw={FORM_WIDTH}>
-          <Form action={link} submit={words.link(provider)} look="quiet">
+          <CredentialForm action={link} submit={words.link(provider)} look="quiet">
             <PasswordField label={words.current} />
-          </Form>
+          </CredentialForm>
         </Box>
       )}
     </Section>
@@ -109,7 +109,7 @@ export function AccountPage(): ReactNode {
         <>
           <Section title={common.name} about={words.nameShown}>
             <Box maw={FORM_WIDTH}>
-              <Form action={rename} submit={common.save} look="quiet">
+              <CredentialForm action={rename} submit={common.save} look="quiet">
                 <TextInput
                   name="name"
                   aria-label={access.yourName}
@@ -118,7 +118,7 @@ export function AccountPage(): ReactNode {
                   autoComplete="name"
                   required
                 />
-              </Form>
+              </CredentialForm>
             </Box>
           </Section>
           {person.password && <PasswordSection email={person.email} />}

@@ -2,13 +2,14 @@
 
 import { Badge, Checkbox, Code, Group, NativeSelect, Text, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { ScrollText, Search } from 'lucide-react';
+import { ScrollText } from 'lucide-react';
 import { parseAsBoolean, parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import type { AuditEntry, AuditQuery } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { useMe } from '../farm/me.ts';
 import type { Column } from '../kit/data-table.tsx';
+import { SearchField } from '../kit/fields.tsx';
 import { PagedTable } from '../kit/loaded-table.tsx';
 import { Empty } from '../kit/loaded.tsx';
 import { Page } from '../kit/page.tsx';
@@ -124,15 +125,12 @@ export function AuditPage(): ReactNode {
   return (
     <Page title={words.title} about={words.about}>
       <Group gap="sm" align="flex-end">
-        <TextInput
-          type="search"
+        <SearchField
           label={common.search}
-          placeholder={words.hint}
-          leftSection={<Search size={16} />}
+          hint={words.hint}
           flex="1 1 240px"
-          maxLength={200}
           value={filters.text}
-          onChange={({ currentTarget }) => void set({ text: currentTarget.value })}
+          onChange={(typed) => set({ text: typed })}
         />
         {me.farm_admin && (
           <NativeSelect

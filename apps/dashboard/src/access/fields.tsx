@@ -1,6 +1,6 @@
 import { Button, Group, PasswordInput, Radio, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { MIN_PASSWORD, Role, type TokenScope } from '#contracts';
+import { MIN_PASSWORD, type Role, type TokenScope } from '#contracts';
 import { Trouble } from '../kit/loaded.tsx';
 import { useAccessWords, useRefusal } from './words.ts';
 
@@ -8,12 +8,12 @@ interface FormProps {
   action: { mutate: (fields: Record<string, string>) => void; error: Error | null; isPending: boolean };
   submit: string;
   /** How its button looks: as wide as the form, or not the view's main one. */
-  look?: 'wide' | 'quiet';
+  look: 'wide' | 'quiet';
   children: ReactNode;
 }
 
 /** It reads its fields as it is sent, so that what a password manager fills in counts. */
-export function Form({ action, submit, look, children }: FormProps): ReactNode {
+export function CredentialForm({ action, submit, look, children }: FormProps): ReactNode {
   const explain = useRefusal();
   return (
     <form
@@ -28,7 +28,7 @@ export function Form({ action, submit, look, children }: FormProps): ReactNode {
       <Stack>
         {children}
         <Trouble error={explain(action.error)} />
-        <Group grow={look === 'wide'} justify={look ? undefined : 'flex-end'}>
+        <Group grow={look === 'wide'}>
           <Button type="submit" variant={look === 'quiet' ? 'default' : 'filled'} loading={action.isPending}>
             {submit}
           </Button>
@@ -61,19 +61,21 @@ export function PasswordField({ name = 'password', label, fresh }: PasswordProps
   );
 }
 
-/** The first of the `scopes` is then the default. */
-export function RoleField({
-  scopes = [],
-  onChange,
-}: {
-  scopes?: TokenScope[];
-  onChange?: (chosen: string) => void;
-}): ReactNode {
+interface RoleProps<Choice> {
+  choices: readonly Choice[];
+  value: Choice;
+  onChange: (chosen: Choice) => void;
+}
+
+export function RoleField<Choice extends Role | TokenScope>({
+  choices,
+  ...field
+}: RoleProps<Choice>): ReactNode {
   const words = useAccessWords();
   return (
-    <Radio.Group name="role" label={words.role} defaultValue={scopes[0] ?? 'tester'} onChange={onChange}>
+    <Radio.Group label={words.role} {...field}>
       <Stack gap="xs" mt={6}>
-        {[...scopes, ...Role.options].map((role) => (
+        {choices.map((role: Role | TokenScope) => (
           <Radio key={role} value={role} label={words[role]} description={words[`${role}May`]} />
         ))}
       </Stack>

@@ -1,17 +1,19 @@
-import { Button, Checkbox, Modal, TextInput } from '@mantine/core';
+import { Button, Checkbox, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { type PassLink, Role } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { useMe } from '../farm/me.ts';
 import { DataTable } from '../kit/data-table.tsx';
+import { FormDialog } from '../kit/form.tsx';
 import { Trouble } from '../kit/loaded.tsx';
 import { Section } from '../kit/page.tsx';
 import { ShownLink } from '../kit/shown-link.tsx';
 import { When } from '../kit/time.tsx';
 import { useAction } from '../kit/use-action.tsx';
-import { defineWords, useCommonWords } from '../kit/words.ts';
-import { Form, RoleField } from './fields.tsx';
+import { defineWords } from '../kit/words.ts';
+import { RoleField } from './fields.tsx';
 import { useAccessWords } from './words.ts';
 
 const useWords = defineWords({
@@ -52,33 +54,37 @@ export function HandOver({ link, onClose }: { link: PassLink; onClose: () => voi
 
 export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [words, access, me] = [useWords(), useAccessWords(), useMe()];
-  const invite = useAction(
-    ({ email = '', role, all }: Record<string, string>) =>
-      farm.people.invite({ email, role: Role.parse(role), farm_admin: all !== undefined }),
-    { inPlace: true },
-  );
+  const [email, setEmail] = useInputState('');
+  const [role, setRole] = useState<Role>('tester');
+  const [all, setAll] = useInputState(false);
+  const invite = useAction(() => farm.people.invite({ email, role, farm_admin: all }), { inPlace: true });
   if (invite.data) return <HandOver link={invite.data} onClose={onClose} />;
   return (
-    <Modal opened onClose={onClose} title={words.inviteTo(me.project)}>
-      <Form action={invite} submit={words.make}>
-        <TextInput
-          name="email"
-          type="email"
-          label={access.email}
-          autoComplete="off"
-          required
-          withAsterisk={false}
-          data-autofocus
-        />
-        <RoleField />
-        {me.farm_admin && <Checkbox name="all" label={access.farmAdmin} description={words.farmAdminMay} />}
-      </Form>
-    </Modal>
+    <FormDialog
+      title={words.inviteTo(me.project)}
+      size="md"
+      submit={words.make}
+      action={invite}
+      onClose={onClose}
+    >
+      <TextInput
+        type="email"
+        label={access.email}
+        required
+        data-autofocus
+        value={email}
+        onChange={setEmail}
+      />
+      <RoleField choices={Role.options} value={role} onChange={setRole} />
+      {me.farm_admin && (
+        <Checkbox label={access.farmAdmin} description={words.farmAdminMay} checked={all} onChange={setAll} />
+      )}
+    </FormDialog>
   );
 }
 
 export function OpenInvitations(): ReactNode {
-  const [words, access, common] = [useWords(), useAccessWords(), useCommonWords()];
+  const [words, access] = [useWords(), useAccessWords()];
   const { data, error } = useQuery({ queryKey: ['invitations'], queryFn: () => farm.people.invitations() });
   const withdraw = useAction((id: string) => farm.people.withdraw(id));
   if (!data?.invitations.length) return <Trouble error={error} title={words.title} />;
@@ -98,23 +104,18 @@ export function OpenInvitations(): ReactNode {
           },
           { header: words.by, from: 'md', cell: (row) => row.created_by },
           { header: access.expires, from: 'sm', tight: true, cell: (row) => <When at={row.expires_at} /> },
-          {
-            header: common.actions,
-            unlabelled: true,
-            tight: true,
-            cell: ({ id, email }) => (
-              <Button
-                variant="subtle"
-                color="gray"
-                size="compact-sm"
-                aria-label={`${words.withdraw}: ${email}`}
-                onClick={() => withdraw.mutate(id)}
-              >
-                {words.withdraw}
-              </Button>
-            ),
-          },
         ]}
+        actions={({ id, email }) => (
+          <Button
+            variant="subtle"
+            color="gray"
+            size="compact-sm"
+            aria-label={`${words.withdraw}: ${email}`}
+            onClick={() => withdraw.mutate(id)}
+          >
+            {words.withdraw}{' '}
+          </Button>
+        )}
       />
     </Section>
   );

@@ -9,7 +9,7 @@ import { farm } from '../farm/farm.ts';
 import { Loaded, Trouble } from '../kit/loaded.tsx';
 import { defineWords } from '../kit/words.ts';
 import { Doorway, ProviderButton } from './doorway.tsx';
-import { Form, PasswordField } from './fields.tsx';
+import { CredentialForm, PasswordField } from './fields.tsx';
 import { useAccessWords, useRefusal } from './words.ts';
 
 const useWords = defineWords({
@@ -66,7 +66,7 @@ function PassForm({ code, pass }: { code: string; pass: PassView }): ReactNode {
       title={invitation ? words.join(pass.project) : words.reset}
       about={invitation ? about : undefined}
     >
-      <Form action={use} submit={invitation ? words.accept : words.setPassword} look="wide">
+      <CredentialForm action={use} submit={invitation ? words.accept : words.setPassword} look="wide">
         <TextInput
           label={access.email}
           value={pass.email}
@@ -86,7 +86,7 @@ function PassForm({ code, pass }: { code: string; pass: PassView }): ReactNode {
           />
         )}
         <PasswordField fresh={!invitation || !pass.known} />
-      </Form>
+      </CredentialForm>
       {invitation && <ProviderButton start={() => ({ invitation: code })} />}
     </Doorway>
   );

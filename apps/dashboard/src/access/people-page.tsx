@@ -137,13 +137,6 @@ export function PeoplePage(): ReactNode {
       sortBy: (row) => row.signed_in_at ?? '',
       cell: (row) => <When at={row.signed_in_at} />,
     },
-    {
-      header: common.actions,
-      unlabelled: true,
-      tight: true,
-      cell: (person) =>
-        !isMe(person) && (me.farm_admin || !person.farm_admin) && <PersonMenu person={person} />,
-    },
   ];
   return (
     <Page
@@ -166,6 +159,9 @@ export function PeoplePage(): ReactNode {
                 rows={rows}
                 rowKey={({ id }) => id}
                 columns={columns}
+                actions={(person) =>
+                  !isMe(person) && (me.farm_admin || !person.farm_admin) && <PersonMenu person={person} />
+                }
                 empty={<Empty icon={Users} title={words.nobody} hint={words.nobodyHint} />}
               />
             </Paper>

@@ -1,10 +1,9 @@
-import { Menu } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { PassLink, Person } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
+import { ConfirmItem } from '../kit/menu-items.tsx';
 import { RowMenu } from '../kit/more-menu.tsx';
-import { useAction, useConfirm } from '../kit/use-action.tsx';
 import { defineWords } from '../kit/words.ts';
 import { HandOver } from './invitations.tsx';
 import { type AccessChange, useTokenFate } from './use-token-fate.tsx';
@@ -31,18 +30,13 @@ const useWords = defineWords({
 });
 
 export function PersonMenu({ person }: { person: Person }): ReactNode {
-  const [words, confirm, farmAdmin] = [useWords(), useConfirm(), useMay('farm admin')];
+  const [words, change, farmAdmin] = [useWords(), useTokenFate(), useMay('farm admin')];
   const { id, email } = person;
-  const change = useAction(useTokenFate());
+
   const [link, setLink] = useState<PassLink>();
   const reset: AccessChange = (tokens) => farm.people.reset(id, tokens).then(setLink);
-  const item = (label: string, body: string, act: AccessChange, color?: string): ReactNode => (
-    <Menu.Item
-      color={color}
-      onClick={() => confirm({ title: email, body, confirm: label }, () => change.mutate(act))}
-    >
-      {label}
-    </Menu.Item>
+  const item = (verb: string, body: string, act: AccessChange, look?: 'red'): ReactNode => (
+    <ConfirmItem verb={verb} name={email} body={body} mild={!look} act={() => change(act)} />
   );
   const rank = person.farm_admin ? 'demote' : 'promote';
   return (

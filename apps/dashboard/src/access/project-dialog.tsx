@@ -1,11 +1,13 @@
-import { Checkbox, Modal, NumberInput, SimpleGrid, TagsInput, Text, TextInput } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
+import { Checkbox, SimpleGrid, TagsInput, Text, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { type ReactNode, useState } from 'react';
 import { COMPUTER, EVERY_POOL, type Project } from '#contracts';
 import { farm } from '../farm/farm.ts';
+import { usePools } from '../farm/queries.ts';
+import { NumberField } from '../kit/fields.tsx';
+import { FormDialog } from '../kit/form.tsx';
 import { useAction } from '../kit/use-action.tsx';
 import { defineWords, useCommonWords } from '../kit/words.ts';
-import { Form } from './fields.tsx';
 
 const useWords = defineWords({
   add: ['New project', '新建项目'],
@@ -26,24 +28,22 @@ const useWords = defineWords({
   unlimited: ['No limit', '不限'],
 });
 
-function limitOf(typed: string | undefined): number | null {
-  return typed ? Number(typed) : null;
-}
-
 /** With no project, it makes one. */
 export function ProjectDialog({ project, onClose }: { project?: Project; onClose: () => void }): ReactNode {
   const [words, common] = [useWords(), useCommonWords()];
-  const known =
-    useQuery({ queryKey: ['devices', 'pools'], queryFn: () => farm.builds.pools() }).data?.pools ?? [];
+  const known = usePools().data ?? [];
   const had = project?.pools ?? [];
   const [every, setEvery] = useState(had.includes(EVERY_POOL));
   const [pools, setPools] = useState(had.filter((pool) => pool !== EVERY_POOL));
+  const [name, setName] = useInputState('');
+  const [cost, setCost] = useState(project?.budget.max_cost ?? undefined);
+  const [tokens, setTokens] = useState(project?.budget.max_tokens ?? undefined);
   const save = useAction(
-    ({ name = '', cost, tokens }: Record<string, string>) => {
+    () => {
       const change = {
         pools: every ? [EVERY_POOL] : pools,
-        max_cost: limitOf(cost),
-        max_tokens: limitOf(tokens),
+        max_cost: cost ?? null,
+        max_tokens: tokens ?? null,
       };
       return project ? farm.changeProject(project.name, change) : farm.createProject(name.trim(), change);
     },
@@ -51,50 +51,48 @@ export function ProjectDialog({ project, onClose }: { project?: Project; onClose
   );
   const limit = { placeholder: words.unlimited, allowNegative: false, hideControls: true };
   return (
-    <Modal opened onClose={onClose} title={project?.name ?? words.add}>
-      <Form action={save} submit={project ? common.save : words.create}>
-        {!project && (
-          <TextInput
-            name="name"
-            label={common.name}
-            description={words.rule}
-            maxLength={64}
-            autoComplete="off"
-            required
-            withAsterisk={false}
-            data-autofocus
-          />
-        )}
-        <TagsInput
-          label={words.pools}
-          description={words.poolsHint}
-          data={[...new Set([...known.map(({ name }) => name), COMPUTER])]}
-          value={pools}
-          onChange={setPools}
-          disabled={every}
+    <FormDialog
+      title={project?.name ?? words.add}
+      size="md"
+      submit={project ? common.save : words.create}
+      action={save}
+      onClose={onClose}
+    >
+      {!project && (
+        <TextInput
+          label={common.name}
+          description={words.rule}
+          maxLength={64}
+          required
+          data-autofocus
+          value={name}
+          onChange={setName}
         />
-        <Checkbox label={words.every} checked={every} onChange={({ target }) => setEvery(target.checked)} />
-        {!every && had.some((pool) => !pools.includes(pool)) && (
-          <Text size="sm" role="status">
-            {words.losing}
-          </Text>
-        )}
-        <SimpleGrid cols={{ base: 1, xs: 2 }}>
-          <NumberInput
-            name="cost"
-            label={words.maxCost}
-            defaultValue={project?.budget.max_cost ?? ''}
-            {...limit}
-          />
-          <NumberInput
-            name="tokens"
-            label={words.maxTokens}
-            defaultValue={project?.budget.max_tokens ?? ''}
-            allowDecimal={false}
-            {...limit}
-          />
-        </SimpleGrid>
-      </Form>
-    </Modal>
+      )}
+      <TagsInput
+        label={words.pools}
+        description={words.poolsHint}
+        data={[...new Set([...known.map((pool) => pool.name), COMPUTER])]}
+        value={pools}
+        onChange={setPools}
+        disabled={every}
+      />
+      <Checkbox label={words.every} checked={every} onChange={({ target }) => setEvery(target.checked)} />
+      {!every && had.some((pool) => !pools.includes(pool)) && (
+        <Text size="sm" role="status">
+          {words.losing}
+        </Text>
+      )}
+      <SimpleGrid cols={{ base: 1, xs: 2 }}>
+        <NumberField label={words.maxCost} value={cost} onChange={setCost} {...limit} />
+        <NumberField
+          label={words.maxTokens}
+          allowDecimal={false}
+          value={tokens}
+          onChange={setTokens}
+          {...limit}
+        />
+      </SimpleGrid>
+    </FormDialog>
   );
 }

@@ -2,14 +2,13 @@
 
 import { Badge, Button, Group, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { EVERY_POOL, type Project } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { useMay, useMe } from '../farm/me.ts';
 import { switchProject } from '../farm/project.ts';
 import { LoadedTable } from '../kit/loaded-table.tsx';
-import { Page } from '../kit/page.tsx';
+import { AddButton, Page } from '../kit/page.tsx';
 import { useAction } from '../kit/use-action.tsx';
 import { defineWords, useCommonWords } from '../kit/words.ts';
 import { Used, useBudgetWords } from './budget.tsx';
@@ -40,13 +39,7 @@ export function ProjectsPage(): ReactNode {
     <Page
       title={words.title}
       about={words.about}
-      actions={
-        mayAdd && (
-          <Button leftSection={<Plus size={16} />} onClick={() => setDialog({})}>
-            {words.add}
-          </Button>
-        )
-      }
+      actions={mayAdd && <AddButton label={words.add} onClick={() => setDialog({})} />}
     >
       <LoadedTable
         query={projects}
@@ -88,37 +81,31 @@ export function ProjectsPage(): ReactNode {
             sortBy: ({ people }) => people,
             cell: ({ people }) => people,
           },
-          {
-            header: common.actions,
-            unlabelled: true,
-            tight: true,
-            align: 'right',
-            cell: (project) => (
-              <Group gap="xs" justify="flex-end" wrap="nowrap">
-                {project.name === me.project ? (
-                  <Badge color="gray">{words.current}</Badge>
-                ) : (
-                  <Button
-                    variant="default"
-                    size="compact-sm"
-                    aria-label={`${words.open}: ${project.name}`}
-                    onClick={() => go.mutate(project.name)}
-                  >
-                    {words.open}
-                  </Button>
-                )}
-                <Button
-                  variant="default"
-                  size="compact-sm"
-                  aria-label={`${common.edit}: ${project.name}`}
-                  onClick={() => setDialog({ project })}
-                >
-                  {common.edit}
-                </Button>
-              </Group>
-            ),
-          },
         ]}
+        actions={(project) => (
+          <Group gap="xs" justify="flex-end" wrap="nowrap">
+            {project.name === me.project ? (
+              <Badge color="gray">{words.current}</Badge>
+            ) : (
+              <Button
+                variant="default"
+                size="compact-sm"
+                aria-label={`${words.open}: ${project.name}`}
+                onClick={() => go.mutate(project.name)}
+              >
+                {words.open}
+              </Button>
+            )}
+            <Button
+              variant="default"
+              size="compact-sm"
+              aria-label={`${common.edit}: ${project.name}`}
+              onClick={() => setDialog({ project })}
+            >
+              {common.edit}
+            </Button>{' '}
+          </Group>
+        )}
       />
       {dialog && <ProjectDialog project={dialog.project} onClose={() => setDialog(undefined)} />}
     </Page>

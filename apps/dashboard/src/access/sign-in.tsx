@@ -9,7 +9,7 @@ import { farm, isSignedOut } from '../farm/farm.ts';
 import { Trouble } from '../kit/loaded.tsx';
 import { defineWords } from '../kit/words.ts';
 import { Doorway, ProviderButton } from './doorway.tsx';
-import { Form, PasswordField } from './fields.tsx';
+import { CredentialForm, PasswordField } from './fields.tsx';
 import { useAccessWords, useRefusal } from './words.ts';
 
 const useWords = defineWords({
@@ -55,7 +55,7 @@ export function SignInForm({
   return (
     <Doorway title={access.signIn}>
       {signIn.isIdle && <Trouble error={explain(refusal)} />}
-      <Form key={String(byToken)} action={signIn} submit={access.signIn} look="wide">
+      <CredentialForm key={String(byToken)} action={signIn} submit={access.signIn} look="wide">
         {byToken ? (
           <PasswordField name="token" label={words.token} />
         ) : (
@@ -72,7 +72,7 @@ export function SignInForm({
             <PasswordField />
           </>
         )}
-      </Form>
+      </CredentialForm>
       <ProviderButton
         start={() => ({ next: (next ?? location.pathname + location.search).slice(0, 2000) })}
       />

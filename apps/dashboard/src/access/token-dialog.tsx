@@ -1,12 +1,14 @@
-import { Checkbox, Modal, TextInput } from '@mantine/core';
+import { Checkbox, TextInput } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { type ReactNode, useState } from 'react';
 import { DEFAULT_TOKEN_DAYS, Role, TokenScope } from '#contracts';
 import { farm } from '../farm/farm.ts';
+import { NumberField } from '../kit/fields.tsx';
+import { FormDialog } from '../kit/form.tsx';
 import { ShownOnce } from '../kit/shown-once.tsx';
 import { useAction } from '../kit/use-action.tsx';
 import { defineWords, useCommonWords } from '../kit/words.ts';
-import { Form, RoleField } from './fields.tsx';
+import { RoleField } from './fields.tsx';
 
 const useWords = defineWords({
   create: ['Make the token', '创建令牌'],
@@ -26,47 +28,48 @@ const useWords = defineWords({
 
 export function TokenDialog({ title, onClose }: { title: string; onClose: () => void }): ReactNode {
   const [words, common] = [useWords(), useCommonWords()];
-  const [kind, setKind] = useState<string | undefined>(TokenScope.options[0]);
+  const [name, setName] = useInputState('');
+  const [kind, setKind] = useState<Role | TokenScope>('ci');
+  const [reads, setReads] = useInputState(false);
+  const [days, setDays] = useState<number | undefined>(DEFAULT_TOKEN_DAYS);
   const [endless, setEndless] = useInputState(false);
   const scope = TokenScope.safeParse(kind).data;
   const create = useAction(
-    ({ name = '', role, reads, days }: Record<string, string>) =>
+    () =>
       farm.createToken({
         name,
-        role: scope ? (reads ? 'viewer' : 'tester') : Role.parse(role),
+        role: scope ? (reads ? 'viewer' : 'tester') : Role.parse(kind),
         scope,
-        expires_in_days: endless ? null : Number(days),
+        expires_in_days: endless ? null : days,
       }),
     { inPlace: true },
   );
   if (create.data)
     return <ShownOnce title={words.token} text={create.data.token} onClose={onClose} about={words.once} />;
   return (
-    <Modal opened onClose={onClose} title={title}>
-      <Form action={create} submit={words.create}>
-        <TextInput
-          name="name"
-          label={common.name}
-          maxLength={100}
-          autoComplete="off"
-          required
-          withAsterisk={false}
-          data-autofocus
-        />
-        <RoleField scopes={TokenScope.options} onChange={setKind} />
-        {scope && <Checkbox name="reads" label={words.reads} description={words.readsMeans} />}
-        <TextInput
-          name="days"
-          type="number"
-          label={words.days}
-          min={1}
-          defaultValue={DEFAULT_TOKEN_DAYS}
-          disabled={endless}
-          required
-          withAsterisk={false}
-        />
-        <Checkbox label={words.never} checked={endless} onChange={setEndless} />
-      </Form>
-    </Modal>
+    <FormDialog title={title} size="md" submit={words.create} action={create} onClose={onClose}>
+      <TextInput
+        label={common.name}
+        maxLength={100}
+        required
+        data-autofocus
+        value={name}
+        onChange={setName}
+      />
+      <RoleField choices={[...TokenScope.options, ...Role.options]} value={kind} onChange={setKind} />
+      {scope && (
+        <Checkbox label={words.reads} description={words.readsMeans} checked={reads} onChange={setReads} />
+      )}
+      <NumberField
+        label={words.days}
+        min={1}
+        allowDecimal={false}
+        disabled={endless}
+        required
+        value={days}
+        onChange={setDays}
+      />
+      <Checkbox label={words.never} checked={endless} onChange={setEndless} />
+    </FormDialog>
   );
 }

@@ -3,7 +3,7 @@
 import { Badge, Button, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
-import { KeyRound, Plus } from 'lucide-react';
+import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TokenList } from '#contracts';
 import { farm } from '../farm/farm.ts';
@@ -11,7 +11,7 @@ import { useMay, useMe } from '../farm/me.ts';
 import type { Column } from '../kit/data-table.tsx';
 import { LoadedTable } from '../kit/loaded-table.tsx';
 import { Empty } from '../kit/loaded.tsx';
-import { Page } from '../kit/page.tsx';
+import { AddButton, Page } from '../kit/page.tsx';
 import { When } from '../kit/time.tsx';
 import { useAction, useConfirm } from '../kit/use-action.tsx';
 import { defineWords, useCommonWords } from '../kit/words.ts';
@@ -92,39 +92,12 @@ export function TokensPage(): ReactNode {
           <When at={at} />
         ),
     },
-    {
-      header: common.actions,
-      unlabelled: true,
-      tight: true,
-      cell: ({ id, name, revocable }) =>
-        revocable && (
-          <Button
-            variant="subtle"
-            color="gray"
-            size="compact-sm"
-            aria-label={`${words.revoke}: ${name}`}
-            onClick={() =>
-              confirm({ title: name, body: words.revokeMeans, confirm: words.revoke }, () =>
-                revoke.mutate((fate) => farm.revokeToken(id, fate)),
-              )
-            }
-          >
-            {words.revoke}
-          </Button>
-        ),
-    },
   ];
   return (
     <Page
       title={words.title}
       about={words.about(me.project)}
-      actions={
-        mayAdd && (
-          <Button leftSection={<Plus size={16} />} onClick={open}>
-            {words.add}
-          </Button>
-        )
-      }
+      actions={mayAdd && <AddButton label={words.add} onClick={open} />}
     >
       <LoadedTable
         query={tokens}
@@ -132,6 +105,23 @@ export function TokensPage(): ReactNode {
         label={words.title}
         rowKey={({ id }) => id}
         columns={columns}
+        actions={({ id, name, revocable }) =>
+          revocable && (
+            <Button
+              variant="subtle"
+              color="gray"
+              size="compact-sm"
+              aria-label={`${words.revoke}: ${name}`}
+              onClick={() =>
+                confirm({ title: name, body: words.revokeMeans, confirm: words.revoke }, () =>
+                  revoke.mutate((fate) => farm.revokeToken(id, fate)),
+                )
+              }
+            >
+              {words.revoke}
+            </Button>
+          )
+        }
         empty={<Empty icon={KeyRound} title={words.none} hint={words.noneHint} />}
       />
       {adding && <TokenDialog title={words.add} onClose={close} />}

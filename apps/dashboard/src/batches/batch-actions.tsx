@@ -8,11 +8,13 @@ import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
 import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
+import { ActionItem, ConfirmItem } from '../kit/menu-items.tsx';
 import { MoreMenu } from '../kit/more-menu.tsx';
 import { ReportMenu } from '../kit/report-menu.tsx';
 import { useRequestId } from '../kit/request-id.ts';
 import { saveBlob } from '../kit/save-blob.ts';
-import { useAction, useConfirm } from '../kit/use-action.tsx';
+import { useAction } from '../kit/use-action.tsx';
+import { useDeletion } from '../kit/use-deletion.ts';
 import { useMenuDialog } from '../kit/use-menu-dialog.ts';
 import { defineWords, useCommonWords } from '../kit/words.ts';
 import { useDialogWords } from './dialog-words.ts';
@@ -31,12 +33,10 @@ const useWords = defineWords({
   sheet: ['Download the imported sheet', '下载导入的原表格'],
   deliveries: ['Its notifications', '通知发送记录'],
   cancel: ['Cancel the batch', '取消批次'],
-  cancelTitle: ['Cancel this batch?', '取消此批次？'],
   cancelBody: [
     'Its running tasks stop, and the rest will not run. The results so far stay.',
     '运行中的任务将停止，其余不再运行。已有的结果会保留。',
   ],
-  deleteTitle: [(n: number) => `Delete batch #${n}?`, (n: number) => `删除批次 #${n}？`],
   deleteBody: [
     ({ items, tasks, steps, blobs }: Deletion) =>
       `This deletes for good: items (${items}), tasks (${tasks}), steps (${steps}), and screenshots, logs and other files (${blobs}).`,
@@ -51,31 +51,22 @@ const useWords = defineWords({
 
 export function BatchActions({ batch }: { batch: Batch }): ReactNode {
   const [words, named, common] = [useWords(), useDialogWords(), useCommonWords()];
-  const [may, confirm, router, requestId] = [useMay('tester'), useConfirm(), useRouter(), useRequestId()];
+  const [may, router, requestId] = [useMay('tester'), useRouter(), useRequestId()];
   const { dialog, open, close, menu } = useMenuDialog<keyof typeof DIALOGS>();
   const { id, status, final, totals, options } = batch;
-  const steer = useAction((verb: 'start' | 'pause' | 'continue' | 'cancel') => farm.batches[verb](id));
+  const steer = useAction((verb: 'start' | 'pause' | 'continue') => farm.batches[verb](id));
   const rerun = useAction(() => farm.batches.copy(id, { start: true, request_id: requestId([id, totals]) }), {
     onDone: (made) => router.push(links.batch(made.id)),
   });
-  const remove = useAction(() => farm.batches.delete(id), { onDone: () => router.replace('/batches/') });
-  const original = useAction(async () => {
+
+  const saveSheet = async (): Promise<void> => {
     const { name, file } = await farm.sheets.stored(batch.sheet_id ?? '');
     saveBlob(await farm.downloadFile(file), name ?? 'sheet');
-  });
-  const preview = useAction(
-    async () => {
-      const deletion = await farm.batches.delete(id, { dry_run: true });
-      if (deletion.refusal) throw new Error(deletion.refusal);
-      return deletion;
-    },
-    {
-      onDone: (deletion) => {
-        const body =
-          words.deleteBody(deletion) + (deletion.shared_blobs > 0 ? words.shared(deletion.shared_blobs) : '');
-        confirm({ title: words.deleteTitle(batch.number), body, confirm: common.delete }, remove.mutate);
-      },
-    },
+  };
+  const deletion = useDeletion(
+    (own, how) => farm.batches.delete(own, how),
+    (loss) => words.deleteBody(loss) + (loss.shared_blobs > 0 ? words.shared(loss.shared_blobs) : ''),
+    () => router.replace('/batches/'),
   );
 
   const report = status !== 'draft' && <ReportMenu of={{ batch_id: id }} sheet={batch.sheet_id !== null} />;
@@ -129,33 +120,29 @@ export function BatchActions({ batch }: { batch: Batch }): ReactNode {
         </Button>
       )}
       {report}
-      <MoreMenu ref={menu} loading={preview.isPending || remove.isPending}>
+      <MoreMenu ref={menu} loading={deletion.busy}>
         {ended > 0 && status !== 'draft' && (
-          <Menu.Item onClick={() => open('rerun')}>{named.rerun}…</Menu.Item>
+          <Menu.Item onClick={() => open('rerun')}>{named.rerun}</Menu.Item>
         )}
-        {totals.total > 0 && <Menu.Item onClick={() => open('favourite')}>{named.favourite}…</Menu.Item>}
-        {batch.sheet_id && <Menu.Item onClick={() => original.mutate()}>{words.sheet}</Menu.Item>}
+        {totals.total > 0 && <Menu.Item onClick={() => open('favourite')}>{named.favourite}</Menu.Item>}
+        {batch.sheet_id && <ActionItem verb={words.sheet} act={saveSheet} />}
         {final && (
           <Menu.Item component={Link} href={links.deliveries(batch.number)}>
             {words.deliveries}
           </Menu.Item>
         )}
-        {status === 'running' && <Menu.Item onClick={() => open('cap')}>{named.cap}…</Menu.Item>}
+        {status === 'running' && <Menu.Item onClick={() => open('cap')}>{named.cap}</Menu.Item>}
         {going && (
-          <Menu.Item
-            color="red"
-            onClick={() =>
-              confirm({ title: words.cancelTitle, body: words.cancelBody, confirm: words.cancel }, () =>
-                steer.mutate('cancel'),
-              )
-            }
-          >
-            {words.cancel}…
-          </Menu.Item>
+          <ConfirmItem
+            verb={words.cancel}
+            name={batch.name}
+            body={words.cancelBody}
+            act={() => farm.batches.cancel(id)}
+          />
         )}
         {(final || status === 'draft') && (
-          <Menu.Item color="red" onClick={() => preview.mutate()}>
-            {common.delete}…
+          <Menu.Item color="red" onClick={() => deletion.ask(batch)}>
+            {common.delete}
           </Menu.Item>
         )}
       </MoreMenu>

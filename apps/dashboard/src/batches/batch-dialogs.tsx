@@ -1,11 +1,11 @@
-import { Checkbox, Group, NumberInput, TextInput } from '@mantine/core';
+import { Checkbox, Group, TextInput } from '@mantine/core';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import type { Batch, Case } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { BuildPicker } from '../kit/build-picker.tsx';
 import { FavouriteDialog } from '../kit/favourite-dialog.tsx';
-import { numberOf } from '../kit/form-values.ts';
+import { NumberField } from '../kit/fields.tsx';
 import { FormDialog } from '../kit/form.tsx';
 import { links } from '../kit/links.ts';
 import { useRequestId } from '../kit/request-id.ts';
@@ -49,8 +49,8 @@ export function AddCasesDialog({ batch, onClose }: Props): ReactNode {
 
 export function CapDialog({ batch: { id, status, cost, options }, onClose }: Props): ReactNode {
   const [words, names, common] = [useDialogWords(), useOptionWords(), useCommonWords()];
-  const [cap, setCap] = useState<string | number>(options.max_cost ?? '');
-  const save = useAction(() => farm.batches.continue(id, { max_cost: numberOf(cap) ?? null }), {
+  const [cap, setCap] = useState(options.max_cost);
+  const save = useAction(() => farm.batches.continue(id, { max_cost: cap ?? null }), {
     inPlace: true,
     onDone: onClose,
   });
@@ -63,7 +63,7 @@ export function CapDialog({ batch: { id, status, cost, options }, onClose }: Pro
       action={save}
       onClose={onClose}
     >
-      <NumberInput
+      <NumberField
         data-autofocus
         label={names.max_cost}
         description={words.spent((cost ?? 0).toFixed(4))}

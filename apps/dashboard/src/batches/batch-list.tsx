@@ -2,7 +2,7 @@
 
 import { Anchor, Button, Group, Select, Text, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { Layers, Plus, SearchX } from 'lucide-react';
+import { Layers, Plus } from 'lucide-react';
 import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { type Batch, BatchStatus, TriggerKind, Verdict } from '#contracts';
@@ -13,6 +13,7 @@ import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
 import { PagedTable } from '../kit/loaded-table.tsx';
 import { Empty } from '../kit/loaded.tsx';
+import { NoMatch } from '../kit/no-match.tsx';
 import { Page } from '../kit/page.tsx';
 import { useStandingWords } from '../kit/standing.tsx';
 import { When } from '../kit/time.tsx';
@@ -36,7 +37,6 @@ const useWords = defineWords({
     '批次会一起运行多个用例，并给出一个结论。',
   ],
   noMatch: ['No batch fits these filters', '没有符合筛选条件的批次'],
-  clear: ['Clear the filters', '清除筛选'],
 });
 
 const FILTERS = {
@@ -113,11 +113,7 @@ export function BatchList(): ReactNode {
     />
   );
   const empty = Object.values(filter).some(Boolean) ? (
-    <Empty icon={SearchX} title={words.noMatch}>
-      <Button variant="default" onClick={() => void set(null)}>
-        {words.clear}
-      </Button>
-    </Empty>
+    <NoMatch title={words.noMatch} onClear={() => set(null)} />
   ) : (
     <Empty icon={Layers} title={words.none} hint={words.noneHint}>
       {make && (

@@ -1,23 +1,25 @@
 'use client';
 
-import { Alert, Anchor, Button, Group, Paper, SegmentedControl, Tabs, TextInput } from '@mantine/core';
+import { Alert, Anchor, Group, Paper, SegmentedControl, Tabs } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { Info, Layers, Search, SearchX } from 'lucide-react';
+import { Info, Layers } from 'lucide-react';
 import { useQueryState } from 'nuqs';
 import { type ReactNode, useCallback, useEffect } from 'react';
 import type { Batch } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
 import { Causes } from '../kit/causes.tsx';
+import { Facts } from '../kit/facts.tsx';
+import { SearchField } from '../kit/fields.tsx';
 import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
 import { Empty, Loaded } from '../kit/loaded.tsx';
+import { NoMatch } from '../kit/no-match.tsx';
 import { Page } from '../kit/page.tsx';
 import { When } from '../kit/time.tsx';
 import { defineWords } from '../kit/words.ts';
 import { BatchActions } from './batch-actions.tsx';
 import { BatchSummary } from './batch-summary.tsx';
-import { Facts } from './facts.tsx';
 import { ItemDrawer } from './item-drawer.tsx';
 import { ItemGrid } from './item-grid.tsx';
 import { ItemList } from './item-list.tsx';
@@ -27,7 +29,6 @@ import { useOptionFacts } from './use-option-facts.ts';
 
 const useWords = defineWords({
   batches: ['Batches', '批次'],
-  unnamed: ['This address names no batch', '该地址没有对应的批次'],
   list: ['Items', '条目'],
   grid: ['Grid', '矩阵'],
   causes: ['Causes', '失败原因'],
@@ -37,7 +38,6 @@ const useWords = defineWords({
   matrix: ['By matrix', '按设备矩阵'],
   devices: ['By device', '按设备'],
   noMatch: ['No item fits these filters', '没有符合筛选条件的条目'],
-  clear: ['Show all', '显示全部'],
   none: ['It has no cases yet', '还没有用例'],
   noneHint: ['Add cases to the draft, and then start it.', '先向草稿添加用例，再启动。'],
   copyOf: ['Rerun of an earlier batch', '重跑自较早的批次'],
@@ -50,19 +50,8 @@ const useWords = defineWords({
 const VIEWS = ['list', 'grid', 'causes', 'settings'] as const;
 
 export function BatchView(): ReactNode {
-  const [id, setId] = useQueryState('id', { defaultValue: '' });
-  return id ? <Named key={id} id={id} onId={setId} /> : <NoId />;
-}
-
-function NoId(): ReactNode {
-  const words = useWords();
-  return (
-    <Empty icon={SearchX} title={words.unnamed}>
-      <Anchor component={Link} href="/batches/">
-        {words.batches}
-      </Anchor>
-    </Empty>
-  );
+  const [id, setId] = useQueryState('id', { defaultValue: '0' });
+  return <Named key={id} id={id} onId={setId} />;
 }
 
 function Named({ id, onId }: { id: string; onId: (id: string) => unknown }): ReactNode {
@@ -176,16 +165,12 @@ function Items({
   return (
     <>
       <Group gap="xs" mb="sm" justify="space-between">
-        <TextInput
-          type="search"
-          aria-label={words.search}
-          placeholder={words.search}
-          leftSection={<Search size={16} />}
+        <SearchField
+          hint={words.search}
           flex="1 1 240px"
           maw={380}
-          maxLength={200}
           value={text}
-          onChange={({ target }) => void set({ text: target.value }, { history: 'replace' })}
+          onChange={(typed) => set({ text: typed }, { history: 'replace' })}
         />
         {view === 'grid' && matrix && (
           <SegmentedControl
@@ -203,11 +188,7 @@ function Items({
         {(head) => (
           <Paper>
             {head.total === 0 ? (
-              <Empty icon={SearchX} title={words.noMatch}>
-                <Button variant="default" onClick={() => void set({ show: null, label: null, text: null })}>
-                  {words.clear}
-                </Button>
-              </Empty>
+              <NoMatch title={words.noMatch} onClear={() => set({ show: null, label: null, text: null })} />
             ) : view === 'grid' ? (
               <ItemGrid
                 key={key}

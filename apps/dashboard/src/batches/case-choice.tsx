@@ -1,21 +1,13 @@
-import {
-  Group,
-  MultiSelect,
-  Pill,
-  SegmentedControl,
-  SimpleGrid,
-  Stack,
-  TagsInput,
-  Text,
-} from '@mantine/core';
+import { Group, MultiSelect, SegmentedControl, SimpleGrid, Stack, TagsInput, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { type BatchCase, type BatchCases, type BatchPreview, Id } from '#contracts';
-import { useCaseIndex } from '../cases/queries.ts';
+import { useCaseIndex, useCaseSearch } from '../cases/queries.ts';
 import { farm } from '../farm/farm.ts';
 import { compact } from '../kit/form-values.ts';
 import { Trouble, useErrorText } from '../kit/loaded.tsx';
+import { RemovablePill } from '../kit/removable-pill.tsx';
 import { defineWords } from '../kit/words.ts';
 import { TailoredCases } from './tailored-cases.tsx';
 
@@ -168,14 +160,9 @@ function Selection({ value, onChange }: { value: Select; onChange: (value: Selec
     <>
       {sheet && (
         <Group>
-          <Pill
-            size="md"
-            withRemoveButton
-            removeButtonProps={{ 'aria-label': words.dropSheet, 'aria-hidden': false, tabIndex: 0 }}
-            onRemove={() => set({ sheet: undefined })}
-          >
+          <RemovablePill label={words.dropSheet} onRemove={() => set({ sheet: undefined })}>
             {words.sheet(stored?.name ?? words.aSheet)}
-          </Pill>
+          </RemovablePill>
         </Group>
       )}
       <SimpleGrid type="container" cols={{ base: 1, '560px': 3 }} spacing="sm">
@@ -207,12 +194,7 @@ function Chosen({
 }): ReactNode {
   const [words, textOf] = [useWords(), useErrorText()];
   const [typed, setTyped] = useState('');
-  const [text] = useDebouncedValue(typed.trim() || undefined, 200);
-  const { data, error } = useQuery({
-    queryKey: ['cases', 'choice', text],
-    queryFn: () => farm.cases({ text }),
-    placeholderData: keepPreviousData,
-  });
+  const { data, error } = useCaseSearch(typed);
   const found = data?.cases ?? [];
   // An entry may have rows and settings of its own, or be a whole case, so it is kept as it came.
   const entries = new Map<string, BatchCase>();

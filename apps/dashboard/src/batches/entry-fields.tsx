@@ -1,9 +1,10 @@
-import { MultiSelect, NumberInput, SimpleGrid } from '@mantine/core';
+import { MultiSelect, SimpleGrid } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { BatchCase } from '#contracts';
 import { useCase } from '../cases/queries.ts';
 import { VersionField } from '../cases/version-field.tsx';
-import { compact, numberOf } from '../kit/form-values.ts';
+import { NumberField } from '../kit/fields.tsx';
+import { compact } from '../kit/form-values.ts';
 import { RunSettingsFields } from '../kit/run-settings.tsx';
 import { defineWords } from '../kit/words.ts';
 import { useOptionWords } from './option-words.ts';
@@ -53,14 +54,14 @@ export function EntryFields({ value, branch, onChange }: Props): ReactNode {
             onChange={(chosen) => set({ rows: chosen.length > 0 ? chosen.map(Number) : undefined })}
           />
         )}
-        <NumberInput
+        <NumberField
           label={names.retries}
           placeholder={words.same}
           min={0}
           max={5}
           allowDecimal={false}
-          value={retries ?? ''}
-          onChange={(given) => set({ settings: compact({ ...settings, retries: numberOf(given) }) })}
+          value={retries}
+          onChange={(given) => set({ settings: compact({ ...settings, retries: given }) })}
         />
       </SimpleGrid>
       <RunSettingsFields

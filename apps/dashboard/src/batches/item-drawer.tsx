@@ -3,13 +3,13 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { BatchItem } from '#contracts';
 import { farm } from '../farm/farm.ts';
+import { Facts } from '../kit/facts.tsx';
 import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
 import { Loaded } from '../kit/loaded.tsx';
 import { StandingBadge, standingOf } from '../kit/standing.tsx';
 import { Duration } from '../kit/time.tsx';
 import { defineWords } from '../kit/words.ts';
-import { Facts } from './facts.tsx';
 import { ItemFlags, itemStanding, useItemName, useRoleWords, useSelectorText } from './standing.tsx';
 
 const useWords = defineWords({

@@ -1,9 +1,8 @@
 import { ActionIcon, Box, Button, Group, Input, Stack } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { COMPUTER, type DeviceSelector } from '#contracts';
-import { farm } from '../farm/farm.ts';
+import type { DeviceSelector } from '#contracts';
+import { useEnrolled } from '../farm/queries.ts';
 import { DevicePicker } from '../kit/device-picker.tsx';
 import { defineWords } from '../kit/words.ts';
 
@@ -31,13 +30,8 @@ interface Props {
 
 export function MatrixField({ value = [], pool, onChange }: Props): ReactNode {
   const words = useWords();
-  const all = useQuery({ queryKey: ['devices'], queryFn: () => farm.devices() }).data?.devices ?? [];
-  const devices = all.filter(
-    (each) =>
-      each.enrolled &&
-      each.connection !== 'absent' &&
-      each.pool !== COMPUTER &&
-      each.pool === (pool ?? each.pool),
+  const devices = (useEnrolled() ?? []).filter(
+    (each) => each.connection !== 'absent' && each.pool === (pool ?? each.pool),
   );
   const byLevel = devices.flatMap(({ pool: own, api_level: level }) =>
     level === null ? [] : [{ pool: own, min_api: level, max_api: level }],

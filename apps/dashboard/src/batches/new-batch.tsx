@@ -29,7 +29,7 @@ const useWords = defineWords({
 
 /** What the link that led here has chosen. */
 function planOf(query: URLSearchParams): StoredBatch {
-  const [sheet, branch, folder, tag, ids] = ['sheet', 'branch', 'folder', 'tag', 'cases'].map(
+  const [sheet, branch, folder, tag, ids, build] = ['sheet', 'branch', 'folder', 'tag', 'cases', 'build'].map(
     (name) => query.get(name) || undefined,
   );
   const select = compact({ sheet, folders: folder ? [folder] : undefined, tags: tag ? [tag] : undefined });
@@ -37,7 +37,7 @@ function planOf(query: URLSearchParams): StoredBatch {
     ?.split(',')
     .filter(Boolean)
     .map((id) => ({ saved_case: id }));
-  return { branch, cases, select: cases ? select : (select ?? {}) };
+  return { branch, build_id: build, cases, select: cases ? select : (select ?? {}) };
 }
 
 export function NewBatch(): ReactNode {

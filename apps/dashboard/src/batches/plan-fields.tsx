@@ -1,10 +1,10 @@
-import { Checkbox, NumberInput, Select, SimpleGrid, TextInput } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
+import { Checkbox, Select, SimpleGrid, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { MAIN_LINE, type StoredBatch } from '#contracts';
-import { farm } from '../farm/farm.ts';
+import { MAIN_LINE, overrideSelector, type StoredBatch } from '#contracts';
+import { useDefaults, useEnrolled } from '../farm/queries.ts';
+import { NumberField, WordField } from '../kit/fields.tsx';
 import { Folded } from '../kit/folded.tsx';
-import { compact, numberOf } from '../kit/form-values.ts';
+import { compact } from '../kit/form-values.ts';
 import { Section } from '../kit/page.tsx';
 import { PriorityField } from '../kit/priority-field.tsx';
 import { RunSettingsFields } from '../kit/run-settings.tsx';
@@ -48,9 +48,8 @@ export function PlanFields({ value, onChange, build, setups }: Props): ReactNode
   const set = (change: StoredBatch): void => onChange(compact({ ...value, ...change }) ?? {});
   const { retries, ...settings } = value.settings ?? {};
   const cols = { base: 1, '560px': 3 };
-  const devices = useQuery({ queryKey: ['devices'], queryFn: () => farm.devices() }).data?.devices;
-  const usual = useQuery({ queryKey: ['defaults'], queryFn: () => farm.defaults.get() }).data?.effective
-    .device;
+  const enrolled = useEnrolled();
+  const usual = useDefaults().data?.effective.device;
   return (
     <>
       <Section title={words.what}>
@@ -61,22 +60,22 @@ export function PlanFields({ value, onChange, build, setups }: Props): ReactNode
         >
           <SimpleGrid type="container" cols={{ base: 1, '560px': 2 }} spacing="sm">
             {build}
-            <TextInput
+            <WordField
               label={names.branch}
               placeholder={MAIN_LINE}
-              value={value.branch ?? ''}
-              onChange={({ target }) => set({ branch: target.value.trim() || undefined })}
+              value={value.branch}
+              onChange={(text) => set({ branch: text })}
             />
           </SimpleGrid>
         </CaseChoice>
         {setups}
       </Section>
       <Section title={words.how}>
-        {devices && usual && !value.matrix && settings.execution_target !== 'computer' && (
+        {enrolled && usual && !value.matrix && settings.execution_target !== 'computer' && (
           <NoDevice
-            enrolled={devices.filter(({ enrolled }) => enrolled)}
+            enrolled={enrolled}
             unsure={!settings.device}
-            selector={{ ...usual, ...settings.device }}
+            selector={overrideSelector(usual, settings.device)}
             onPool={(pool) =>
               set({ settings: { ...value.settings, device: { ...settings.device, id: undefined, pool } } })
             }
@@ -95,14 +94,14 @@ export function PlanFields({ value, onChange, build, setups }: Props): ReactNode
       </Section>
       <Section title={words.failures}>
         <SimpleGrid type="container" cols={cols} spacing="sm">
-          <NumberInput
+          <NumberField
             label={names.retries}
             placeholder="0"
             min={0}
             max={5}
             allowDecimal={false}
-            value={retries ?? ''}
-            onChange={(given) => set({ settings: compact({ ...settings, retries: numberOf(given) }) })}
+            value={retries}
+            onChange={(given) => set({ settings: compact({ ...settings, retries: given }) })}
           />
           <Select
             label={names.on_failure}
@@ -114,13 +113,13 @@ export function PlanFields({ value, onChange, build, setups }: Props): ReactNode
             ]}
             onChange={(chosen) => set({ on_failure: chosen === 'stop' ? chosen : undefined })}
           />
-          <NumberInput
+          <NumberField
             label={names.max_cost}
             placeholder={names.noCap}
             hideControls
             allowNegative={false}
-            value={value.max_cost ?? ''}
-            onChange={(given) => set({ max_cost: numberOf(given) })}
+            value={value.max_cost}
+            onChange={(given) => set({ max_cost: given })}
           />
         </SimpleGrid>
         <Checkbox
@@ -132,15 +131,15 @@ export function PlanFields({ value, onChange, build, setups }: Props): ReactNode
         <Folded title={words.queue}>
           <SimpleGrid type="container" cols={cols} spacing="sm">
             <PriorityField value={value.priority} onChange={(priority) => set({ priority })} />
-            <NumberInput
+            <NumberField
               label={names.max_faults}
               description={words.faults}
               placeholder={words.default}
               min={0}
               max={30_000}
               allowDecimal={false}
-              value={value.max_faults ?? ''}
-              onChange={(given) => set({ max_faults: numberOf(given) })}
+              value={value.max_faults}
+              onChange={(given) => set({ max_faults: given })}
             />
             <TextInput
               label={names.group}

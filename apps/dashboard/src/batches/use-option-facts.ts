@@ -1,6 +1,6 @@
 import { type BatchOptions, MAIN_LINE, overrideSelector } from '#contracts';
 import { describeBuild, useBuild } from '../kit/build-picker.tsx';
-import type { Fact } from './facts.tsx';
+import type { Fact } from '../kit/facts.tsx';
 import { useOptionWords } from './option-words.ts';
 import { useSelectorText } from './standing.tsx';
 

@@ -1,8 +1,9 @@
-import { Button, FileButton, Group, Input, Pill } from '@mantine/core';
+import { Button, FileButton, Group, Input } from '@mantine/core';
 import { Paperclip } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import { type Case, stepsIn, type TaskFiles } from '#contracts';
 import { farm } from '../farm/farm.ts';
+import { RemovablePill } from '../kit/removable-pill.tsx';
 import { useAction } from '../kit/use-action.tsx';
 import { defineWords } from '../kit/words.ts';
 import type { Draft } from './use-draft.ts';
@@ -50,15 +51,9 @@ export function CaseFiles({ of, files, onChange }: Props): ReactNode {
     <Input.Wrapper label={words.files} description={words.about} labelElement="div">
       <Group gap="xs" mt={6}>
         {Object.keys(files ?? {}).map((name) => (
-          <Pill
-            key={name}
-            size="md"
-            withRemoveButton
-            removeButtonProps={{ 'aria-label': words.remove(name), 'aria-hidden': false, tabIndex: 0 }}
-            onRemove={() => onChange({ [name]: null })}
-          >
+          <RemovablePill key={name} label={words.remove(name)} onRemove={() => onChange({ [name]: null })}>
             {name}
-          </Pill>
+          </RemovablePill>
         ))}
         <FileButton resetRef={forget} onChange={attach}>
           {(props) => (

@@ -5,20 +5,19 @@ import { type ReactNode, useState } from 'react';
 import type { CaseDetail } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
+import { askText } from '../kit/ask-text.tsx';
 import { DialogForm } from '../kit/dialog-form.tsx';
 import { FavouriteDialog } from '../kit/favourite-dialog.tsx';
 import { links } from '../kit/links.ts';
+import { ActionItem } from '../kit/menu-items.tsx';
 import { MoreMenu } from '../kit/more-menu.tsx';
 import { saveBlob } from '../kit/save-blob.ts';
-import { useAction } from '../kit/use-action.tsx';
 import { useMenuDialog } from '../kit/use-menu-dialog.ts';
 import { defineWords, useCommonWords } from '../kit/words.ts';
-import { askText } from './ask-text.tsx';
 import { type Filing, FilingFields } from './filing-fields.tsx';
 import { useCaseWords } from './words.ts';
 
 const useWords = defineWords({
-  download: ['Download as a flow file', '下载为流程文件'],
   favour: ['Add to favourites', '加入收藏'],
   move: ['Move or renumber', '移动或修改编号'],
   branch: ['Edit on a branch', '在分支上编辑'],
@@ -43,13 +42,13 @@ export function CaseMenu({ detail, branch }: { detail: CaseDetail; branch: strin
   const { id, number, archived, quarantine } = detail;
   const tester = useMay('tester');
   const { dialog, open, close, menu } = useMenuDialog<'favourite'>();
-  const { mutate } = useAction((act: () => Promise<unknown>) => act());
+
   const download = async (): Promise<void> =>
     saveBlob(new Blob([await farm.exportCase(id, { version: detail.version.number })]), `${number}.yaml`);
   const openBranch = async (name: string): Promise<void> => {
     // The farm says here whether a branch can have that name.
     await farm.case(id, { branch: name });
-    router.push(`${links.case(id, { branch: name })}&tab=edit`);
+    router.push(links.case(id, { branch: name, tab: 'edit' }));
   };
   const move = async (filing: Filing): Promise<void> => {
     await farm.updateCase(id, { number: filing.number.trim(), folder: filing.folder.trim() });
@@ -62,7 +61,7 @@ export function CaseMenu({ detail, branch }: { detail: CaseDetail; branch: strin
   return (
     <>
       <MoreMenu ref={menu}>
-        {item(own.download, () => mutate(download))}
+        <ActionItem verb={words.download} act={download} />
         {tester && !archived && (
           <>
             {item(own.favour, () => open('favourite'))}
@@ -79,22 +78,26 @@ export function CaseMenu({ detail, branch }: { detail: CaseDetail; branch: strin
               }),
             )}
             <Menu.Divider />
-            {quarantine
-              ? item(own.lift, () => mutate(() => farm.batches.liftQuarantine(id)))
-              : item(own.quarantine, () =>
-                  askText({
-                    title: own.quarantine,
-                    hint: own.quarantineHint,
-                    label: own.reason,
-                    act: (reason) => farm.batches.quarantine(id, { reason }),
-                  }),
-                )}
+            {quarantine ? (
+              <ActionItem verb={own.lift} act={() => farm.batches.liftQuarantine(id)} />
+            ) : (
+              item(own.quarantine, () =>
+                askText({
+                  title: own.quarantine,
+                  hint: own.quarantineHint,
+                  label: own.reason,
+                  act: (reason) => farm.batches.quarantine(id, { reason }),
+                }),
+              )
+            )}
           </>
         )}
-        {tester &&
-          item(archived ? own.unarchive : own.archive, () =>
-            mutate(() => farm.updateCase(id, { archived: !archived })),
-          )}
+        {tester && (
+          <ActionItem
+            verb={archived ? own.unarchive : own.archive}
+            act={() => farm.updateCase(id, { archived: !archived })}
+          />
+        )}
       </MoreMenu>
       {dialog && (
         <FavouriteDialog

@@ -4,10 +4,11 @@ import type { ReactNode } from 'react';
 import type { Task } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { Causes } from '../kit/causes.tsx';
-import { type Column, DataTable } from '../kit/data-table.tsx';
+import type { Column } from '../kit/data-table.tsx';
 import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
-import { Empty, Loaded } from '../kit/loaded.tsx';
+import { PagedTable } from '../kit/loaded-table.tsx';
+import { Empty } from '../kit/loaded.tsx';
 import { Section } from '../kit/page.tsx';
 import { TaskBadges } from '../kit/standing.tsx';
 import { When, Took } from '../kit/time.tsx';
@@ -18,6 +19,7 @@ import { useCaseWords } from './words.ts';
 const useWords = defineWords({
   runs: ['Runs', '运行记录'],
   causes: ['Why it failed, in the last 30 days', '最近 30 天的失败原因'],
+  trend: ['Its pass rate, time and cost', '通过率、耗时与费用'],
   task: ['Task', '任务'],
   result: ['Result', '结果'],
   reason: ['Reason', '原因'],
@@ -72,19 +74,22 @@ export function CaseRuns({ id, branch }: { id: string; branch: string }): ReactN
           <Causes scope={{ case: id, branch }} limit={3} />
         </Section>
       )}
-      <Section title={own.runs}>
-        <Loaded query={tasks}>
-          {(rows) => (
-            <DataTable
-              label={own.runs}
-              rows={rows}
-              columns={columns}
-              rowKey={(task) => task.id}
-              more={tasks.more}
-              empty={<Empty icon={History} title={own.none} />}
-            />
-          )}
-        </Loaded>
+      <Section
+        title={own.runs}
+        actions={
+          <Anchor component={Link} href={links.overview({ case: id, branch })} size="sm">
+            {own.trend}
+          </Anchor>
+        }
+      >
+        <PagedTable
+          bare
+          paged={tasks}
+          label={own.runs}
+          columns={columns}
+          rowKey={({ id }) => id}
+          empty={<Empty icon={History} title={own.none} />}
+        />
       </Section>
     </>
   );

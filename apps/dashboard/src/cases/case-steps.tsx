@@ -2,13 +2,13 @@ import { Alert, Anchor, Button, Grid, Group, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { appOf, type CaseDetail, describeValue, keptIn } from '#contracts';
 import { farm } from '../farm/farm.ts';
+import { useAskNote } from '../kit/ask-text.tsx';
+import { Facts } from '../kit/facts.tsx';
 import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
 import { Section } from '../kit/page.tsx';
 import { defineWords } from '../kit/words.ts';
-import { useAskNote } from './ask-text.tsx';
 import { Tags } from './case-badges.tsx';
-import { Facts } from './facts.tsx';
 import { ScriptSteps } from './step-list.tsx';
 import { useCaseWords } from './words.ts';
 
@@ -94,6 +94,7 @@ export function CaseSteps({ detail, branch, open }: Props): ReactNode {
         <Grid.Col span={{ base: 12, md: 4 }}>
           <Section title={own.about}>
             <Facts
+              stacked
               facts={[
                 [own.app, appOf(source)],
                 [

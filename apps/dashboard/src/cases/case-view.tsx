@@ -1,4 +1,4 @@
-import { Alert, Anchor, Badge, Button, Paper, Select, Stack, Tabs } from '@mantine/core';
+import { Alert, Anchor, Badge, Button, Select, Stack, Tabs } from '@mantine/core';
 import { useQueryClient } from '@tanstack/react-query';
 import { GitBranch, Play } from 'lucide-react';
 import { useRouter } from 'next/navigation';
@@ -169,9 +169,7 @@ export function CaseView({ shown, head, branch }: Props): ReactNode {
           </Stack>
         </Tabs.Panel>
         <Tabs.Panel value="patches">
-          <Paper>
-            <PatchTable filter={{ case: id, branch }} />
-          </Paper>
+          <PatchTable filter={{ case: id, branch }} />
         </Tabs.Panel>
       </Tabs>
     </Page>

@@ -1,4 +1,4 @@
-import { Autocomplete, Menu } from '@mantine/core';
+import { Menu } from '@mantine/core';
 import { modals } from '@mantine/modals';
 import { type ReactNode, useState } from 'react';
 import { farm } from '../farm/farm.ts';
@@ -6,7 +6,7 @@ import { DialogForm } from '../kit/dialog-form.tsx';
 import { MoreMenu } from '../kit/more-menu.tsx';
 import { useAction, useConfirm } from '../kit/use-action.tsx';
 import { defineWords } from '../kit/words.ts';
-import { useCaseIndex } from './queries.ts';
+import { FolderField } from './filing-fields.tsx';
 import { useCaseWords } from './words.ts';
 
 const useWords = defineWords({
@@ -50,19 +50,11 @@ export function ChosenMenu({ ids, archived, onDone }: Props): ReactNode {
 }
 
 function MoveForm({ move }: { move: (folder: string) => Promise<void> }): ReactNode {
-  const [own, words] = [useWords(), useCaseWords()];
+  const own = useWords();
   const [folder, setFolder] = useState('');
   return (
     <DialogForm verb={own.verb} act={() => move(folder.trim())}>
-      <Autocomplete
-        label={words.folder}
-        description={own.top}
-        placeholder={words.folderHint}
-        data={useCaseIndex().data?.folders.map(({ name }) => name)}
-        limit={50}
-        value={folder}
-        onChange={setFolder}
-      />
+      <FolderField description={own.top} value={folder} onChange={setFolder} />
     </DialogForm>
   );
 }

@@ -9,6 +9,7 @@ import { useMay } from '../farm/me.ts';
 import { BuildPicker } from '../kit/build-picker.tsx';
 import { CaseEditor, caseText, requireCase } from '../kit/case-editor.tsx';
 import { ChangedMeanwhile } from '../kit/changed-meanwhile.tsx';
+import { WordField } from '../kit/fields.tsx';
 import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
 import { Loaded, Trouble } from '../kit/loaded.tsx';
@@ -163,21 +164,17 @@ function TaskFields({ value, onChange, children }: TaskProps): ReactNode {
               value={goal}
               onChange={(event) => set({ goal: event.target.value })}
             />
-            <TextInput
-              label={own.app}
-              value={value.app ?? ''}
-              onChange={(event) => set({ app: event.target.value.trim() || undefined })}
-            />
+            <WordField label={own.app} value={value.app} onChange={(text) => set({ app: text })} />
           </>
         )}
         {children}
         <SimpleGrid cols={{ base: 1, sm: saved === undefined ? 2 : 3 }} spacing="sm">
           <BuildPicker value={value.build_id} onChange={(id) => set({ build_id: id })} />
-          <TextInput
+          <WordField
             label={words.branch}
             placeholder={MAIN_LINE}
-            value={value.branch ?? ''}
-            onChange={(event) => set({ branch: event.target.value.trim() || undefined })}
+            value={value.branch}
+            onChange={(text) => set({ branch: text })}
           />
           {saved !== undefined && (
             <VersionField

@@ -1,7 +1,8 @@
-import { SimpleGrid, Text, TextInput } from '@mantine/core';
+import { SimpleGrid, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { FavouriteRun } from '#contracts';
 import { BuildPicker } from '../kit/build-picker.tsx';
+import { WordField } from '../kit/fields.tsx';
 import { compact } from '../kit/form-values.ts';
 import { FormDialog } from '../kit/form.tsx';
 import { PriorityField } from '../kit/priority-field.tsx';
@@ -47,11 +48,11 @@ export function FavouriteRunDialog({ title, run, onClose }: Props): ReactNode {
           placeholder={own.same}
           onChange={(id) => set({ build_id: id })}
         />
-        <TextInput
+        <WordField
           label={words.branch}
           placeholder={own.same}
-          value={changes.branch ?? ''}
-          onChange={({ target }) => set({ branch: target.value.trim() || undefined })}
+          value={changes.branch}
+          onChange={(text) => set({ branch: text })}
         />
       </SimpleGrid>
       <RunSettingsFields

@@ -14,11 +14,12 @@ import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
 import { LoadedTable } from '../kit/loaded-table.tsx';
 import { Empty } from '../kit/loaded.tsx';
-import { MoreMenu } from '../kit/more-menu.tsx';
+import { ConfirmItem } from '../kit/menu-items.tsx';
+import { RowMenu } from '../kit/more-menu.tsx';
 import { Page } from '../kit/page.tsx';
 import { useRequestId } from '../kit/request-id.ts';
 import { When } from '../kit/time.tsx';
-import { useAction, useConfirm } from '../kit/use-action.tsx';
+import { useAction } from '../kit/use-action.tsx';
 import { useMenuDialog } from '../kit/use-menu-dialog.ts';
 import { defineWords, useCommonWords } from '../kit/words.ts';
 import { FavouritePage } from './favourite-form.tsx';
@@ -38,11 +39,7 @@ const useWords = defineWords({
   ],
   run: [(name: string) => `Run ${name}`, (name: string) => `运行 ${name}`],
   changed: ['Run with changes', '修改设置后运行'],
-  deleteTitle: ['Delete this favourite?', '删除此收藏？'],
-  deleteBody: [
-    (name: string) => `“${name}” goes. Its cases and its runs stay.`,
-    (name: string) => `将删除“${name}”。相关用例和运行记录会保留。`,
-  ],
+  deleteBody: ['Its cases and its runs stay.', '相关用例和运行记录会保留。'],
 });
 type Row = FavouriteList['favourites'][number];
 
@@ -73,16 +70,6 @@ function List(): ReactNode {
       sortBy: (row) => row.updated_at,
       cell: (row) => <When at={row.updated_at} />,
     },
-    ...(tester
-      ? [
-          {
-            header: common.actions,
-            unlabelled: true,
-            tight: true,
-            cell: ({ name }: Row) => <Actions name={name} />,
-          },
-        ]
-      : []),
   ];
   return (
     <Page title={words.favourites}>
@@ -92,6 +79,7 @@ function List(): ReactNode {
         rowsOf={({ favourites }) => favourites}
         label={words.favourites}
         columns={columns}
+        actions={tester && (({ name }) => <Actions name={name} />)}
         rowKey={({ id }) => id}
         empty={<Empty icon={Star} title={own.none} hint={own.noneHint} />}
       />
@@ -100,11 +88,11 @@ function List(): ReactNode {
 }
 
 function Actions({ name }: { name: string }): ReactNode {
-  const [own, words, common, confirm, router, requestId] = [
+  const [own, words, common, router, requestId] = [
     useWords(),
     useCaseWords(),
     useCommonWords(),
-    useConfirm(),
+
     useRouter(),
     useRequestId(),
   ];
@@ -117,7 +105,7 @@ function Actions({ name }: { name: string }): ReactNode {
     router.push(task ? links.task(task.id) : links.batch(batch?.id ?? ''));
   };
   const run = useAction(() => start({}));
-  const remove = useAction(() => farm.favourites.delete(name));
+
   return (
     <Group gap="xs" wrap="nowrap">
       <Button
@@ -130,19 +118,16 @@ function Actions({ name }: { name: string }): ReactNode {
       >
         {words.run}
       </Button>
-      <MoreMenu inRow ref={menu} label={`${common.actions}: ${name}`}>
+      <RowMenu ref={menu} name={name}>
+        {' '}
         <Menu.Item onClick={() => open('run')}>{own.changed}</Menu.Item>
-        <Menu.Item
-          color="red"
-          onClick={() =>
-            confirm({ title: own.deleteTitle, body: own.deleteBody(name), confirm: common.delete }, () =>
-              remove.mutate(),
-            )
-          }
-        >
-          {common.delete}
-        </Menu.Item>
-      </MoreMenu>
+        <ConfirmItem
+          verb={common.delete}
+          name={name}
+          body={own.deleteBody}
+          act={() => farm.favourites.delete(name)}
+        />{' '}
+      </RowMenu>
       {dialog && <FavouriteRunDialog title={own.run(name)} run={start} onClose={close} />}
     </Group>
   );

@@ -1,4 +1,4 @@
-import { Autocomplete, SimpleGrid, TextInput } from '@mantine/core';
+import { Autocomplete, type AutocompleteProps, SimpleGrid, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useCaseIndex } from './queries.ts';
 import { useCaseWords } from './words.ts';
@@ -17,7 +17,6 @@ interface Props {
 
 export function FilingFields({ value, onChange, noNumber }: Props): ReactNode {
   const words = useCaseWords();
-  const folders = useCaseIndex().data?.folders.map(({ name }) => name);
   return (
     <SimpleGrid cols={{ base: 1, xs: 2 }}>
       <TextInput
@@ -29,14 +28,15 @@ export function FilingFields({ value, onChange, noNumber }: Props): ReactNode {
         value={value.number}
         onChange={(event) => onChange({ ...value, number: event.target.value })}
       />
-      <Autocomplete
-        label={words.folder}
-        placeholder={words.folderHint}
-        data={folders}
-        limit={50}
-        value={value.folder}
-        onChange={(folder) => onChange({ ...value, folder })}
-      />
+      <FolderField value={value.folder} onChange={(folder) => onChange({ ...value, folder })} />
     </SimpleGrid>
+  );
+}
+
+export function FolderField(field: Pick<AutocompleteProps, 'value' | 'onChange' | 'description'>): ReactNode {
+  const words = useCaseWords();
+  const folders = useCaseIndex().data?.folders.map(({ name }) => name);
+  return (
+    <Autocomplete label={words.folder} placeholder={words.folderHint} data={folders} limit={50} {...field} />
   );
 }

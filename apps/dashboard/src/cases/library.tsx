@@ -2,18 +2,20 @@
 
 import { Box, Button, Checkbox, Group, Paper, Select, Stack, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { FileCheck, GitBranch, Play, Plus, Search, SearchX, Upload } from 'lucide-react';
+import { FileCheck, GitBranch, Play, Plus, Upload } from 'lucide-react';
 import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import { type ReactNode, useState } from 'react';
 import type { CaseFilter } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
+import { SearchField } from '../kit/fields.tsx';
 import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
 import { Empty, Loaded } from '../kit/loaded.tsx';
+import { NoMatch } from '../kit/no-match.tsx';
 import { Page } from '../kit/page.tsx';
 import { usePaged } from '../kit/use-paged.ts';
-import { defineWords, useCommonWords } from '../kit/words.ts';
+import { defineWords } from '../kit/words.ts';
 import { SheetMenu } from '../sheets/sheet-menu.tsx';
 import { CaseTable, runsOn } from './case-table.tsx';
 import { ChosenMenu } from './chosen-menu.tsx';
@@ -38,7 +40,6 @@ const useWords = defineWords({
     '可以导入团队的表格、编写用例，或在设备上录制。',
   ],
   noMatch: ['No case matches', '没有符合条件的用例'],
-  clear: ['Clear the filters', '清除筛选'],
   chooseAll: ['Choose all shown', '全选'],
   chosen: [(n: number) => `${n} chosen`, (n: number) => `已选 ${n} 个`],
   most: ['That is the most. Run a folder or a tag for more', '已达上限，更多用例请按目录或标签运行'],
@@ -53,7 +54,7 @@ const FILTERS = { text: TEXT, folder: TEXT, tag: TEXT, branch: TEXT, state: pars
 const MAX_CHOSEN = 150;
 
 export function Library(): ReactNode {
-  const [own, words, common, folders] = [useWords(), useCaseWords(), useCommonWords(), useFolderWords()];
+  const [own, words, folders] = [useWords(), useCaseWords(), useFolderWords()];
   const tester = useMay('tester');
   const [{ text, folder, tag, branch: typed, state }, set] = useQueryStates(FILTERS);
   const [sought] = useDebouncedValue(text.trim(), 200);
@@ -83,11 +84,7 @@ export function Library(): ReactNode {
   );
   const empty =
     text || folder || tag || typed || state ? (
-      <Empty icon={SearchX} title={own.noMatch}>
-        <Button variant="default" onClick={() => void set(null)}>
-          {own.clear}
-        </Button>
-      </Empty>
+      <NoMatch title={own.noMatch} onClear={() => set(null)} />
     ) : (
       <Empty icon={FileCheck} title={own.none} hint={own.noneHint}>
         {tester && importButton}
@@ -128,15 +125,11 @@ export function Library(): ReactNode {
         )}
         <Stack gap="sm" flex={1} miw={0}>
           <Group gap="xs">
-            <TextInput
-              type="search"
-              aria-label={common.search}
-              placeholder={own.search}
-              maxLength={200}
-              leftSection={<Search size={16} />}
+            <SearchField
+              hint={own.search}
               flex="3 1 280px"
               value={text}
-              onChange={(event) => void set({ text: event.target.value })}
+              onChange={(next) => set({ text: next })}
             />
             <Select
               hiddenFrom="md"

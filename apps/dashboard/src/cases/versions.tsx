@@ -3,6 +3,8 @@ import { parseAsInteger, useQueryStates } from 'nuqs';
 import { type ReactNode, useMemo } from 'react';
 import { type CaseDetail, type CaseVersion, MAIN_LINE } from '#contracts';
 import { farm } from '../farm/farm.ts';
+import { useAskNote } from '../kit/ask-text.tsx';
+import { ShowMore } from '../kit/data-table.tsx';
 import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
 import { Loaded } from '../kit/loaded.tsx';
@@ -10,8 +12,7 @@ import { Section } from '../kit/page.tsx';
 import { TextDiff } from '../kit/text-diff.tsx';
 import { When } from '../kit/time.tsx';
 import { usePaged } from '../kit/use-paged.ts';
-import { defineWords, useCommonWords } from '../kit/words.ts';
-import { useAskNote } from './ask-text.tsx';
+import { defineWords } from '../kit/words.ts';
 import { editableText } from './editable-text.ts';
 import { useCase, useVersion } from './queries.ts';
 import { useCaseWords } from './words.ts';
@@ -49,7 +50,7 @@ interface Props {
 }
 
 export function Versions({ head, branch, mayRestore }: Props): ReactNode {
-  const [own, words, common, ask] = [useWords(), useCaseWords(), useCommonWords(), useAskNote()];
+  const [own, words, ask] = [useWords(), useCaseWords(), useAskNote()];
   const [{ to, from }, choose] = useQueryStates(CHOICE, { history: 'push' });
   const versions = usePaged(['inbox', 'versions', head.id], async (before) => {
     const page = await farm.versions(head.id, { before });
@@ -147,16 +148,7 @@ export function Versions({ head, branch, mayRestore }: Props): ReactNode {
                     />
                   );
                 })}
-                {versions.more && (
-                  <Button
-                    variant="subtle"
-                    flex="none"
-                    loading={versions.more.loading}
-                    onClick={versions.more.load}
-                  >
-                    {common.more}
-                  </Button>
-                )}
+                <ShowMore more={versions.more} />
               </Stack>
             )}
           </Loaded>

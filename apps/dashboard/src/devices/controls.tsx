@@ -14,8 +14,8 @@ import type { ComponentProps, ReactNode } from 'react';
 import type { Step } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { Loaded } from '../kit/loaded.tsx';
+import { ActionItem } from '../kit/menu-items.tsx';
 import { saveBlob } from '../kit/save-blob.ts';
-import { useAction } from '../kit/use-action.tsx';
 import { defineWords } from '../kit/words.ts';
 import type { Hand } from './use-hand.ts';
 
@@ -61,9 +61,8 @@ interface Props {
 export function Controls({ hand, inspecting, onInspect, installing, onInstall }: Props): ReactNode {
   const words = useWords();
   const { width = 0, height = 0 } = hand.screen ?? {};
-  const shoot = useAction(async () => {
+  const shoot = async (): Promise<void> =>
     saveBlob(await (await farm.screenshot(hand.leaseId)).blob(), 'screenshot.jpg');
-  });
   const rest: [string, Step][] = [
     [words.keyboard, { hide_keyboard: true }],
     [words.rotate, { orientation: width > height ? 'portrait' : 'landscape' }],
@@ -89,7 +88,7 @@ export function Controls({ hand, inspecting, onInspect, installing, onInstall }:
               </Menu.Item>
             ))}
             <Menu.Divider />
-            <Menu.Item onClick={() => shoot.mutate()}>{words.screenshot}</Menu.Item>
+            <ActionItem verb={words.screenshot} act={shoot} />
           </Menu.Dropdown>
         </Menu>
       </ActionIcon.Group>

@@ -28,12 +28,6 @@ const useWords = defineWords({
     'The farm types it when the phone is locked and has work. Nobody can read it back. If it is wrong, it is tried only once.',
     '手机锁屏且有任务时，平台会输入该 PIN。任何人都无法读取它；如果有误，只会尝试一次。',
   ],
-  reason: ['Reason', '原因'],
-  drain: ['It finishes what it is doing, and takes no new work.', '设备会完成当前工作，之后不再接收新任务。'],
-  quarantine: [
-    'It stops at once. A task on it is blocked, not failed, and is tried again if its case allows.',
-    '设备立即停用。其上的任务记为阻塞而非失败；用例允许时会重试。',
-  ],
 });
 
 export function EnrolForm({ device }: { device: Device }): ReactNode {
@@ -88,36 +82,6 @@ export function PinForm({ device }: { device: Device }): ReactNode {
         maxLength={16}
         value={pin}
         onChange={({ target }) => setPin(target.value)}
-      />
-    </DialogForm>
-  );
-}
-
-export function SetAsideForm({
-  device,
-  how,
-  verb,
-}: {
-  device: Device;
-  how: 'drain' | 'quarantine';
-  verb: string;
-}): ReactNode {
-  const words = useWords();
-  const [reason, setReason] = useState('');
-  const act = (): Promise<Device> =>
-    how === 'drain'
-      ? farm.service.drain(device.id, { reason: reason.trim() || undefined })
-      : farm.service.quarantine(device.id, { reason });
-  return (
-    <DialogForm verb={verb} act={act}>
-      <Text size="sm">{words[how]}</Text>
-      <TextInput
-        label={words.reason}
-        data-autofocus
-        required={how === 'quarantine'}
-        maxLength={500}
-        value={reason}
-        onChange={({ target }) => setReason(target.value)}
       />
     </DialogForm>
   );

@@ -1,13 +1,15 @@
-import { ActionIcon, Button, Menu } from '@mantine/core';
+import { Button, Menu } from '@mantine/core';
 import { modals } from '@mantine/modals';
-import { Ellipsis } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Device } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
-import { useAction, useConfirm } from '../kit/use-action.tsx';
+import { askText } from '../kit/ask-text.tsx';
+import { ActionItem, ConfirmItem } from '../kit/menu-items.tsx';
+import { MoreMenu } from '../kit/more-menu.tsx';
+import { useAction } from '../kit/use-action.tsx';
 import { defineWords } from '../kit/words.ts';
-import { EnrolForm, PinForm, SetAsideForm } from './device-forms.tsx';
+import { EnrolForm, PinForm } from './device-forms.tsx';
 import { nameOf } from './device-state.tsx';
 import { ShakedownForm } from './shakedown-form.tsx';
 
@@ -20,6 +22,15 @@ const useWords = defineWords({
   shakeDown: ['Try the drivers on it', '验证驱动'],
   drain: ['Drain', '排空'],
   quarantine: ['Quarantine', '隔离'],
+  reason: ['Reason', '原因'],
+  drainHint: [
+    'It finishes what it is doing, and takes no new work.',
+    '设备会完成当前工作，之后不再接收新任务。',
+  ],
+  quarantineHint: [
+    'It stops at once. A task on it is blocked, not failed, and is tried again if its case allows.',
+    '设备立即停用。其上的任务记为阻塞而非失败；用例允许时会重试。',
+  ],
   restore: ['Put back in service', '恢复使用'],
   withdraw: ['Withdraw', '取消纳管'],
   withdrawing: [
@@ -74,34 +85,33 @@ export function DeviceMenu({ device, large }: { device: Device; large?: boolean 
   const [words, manages, isAdmin] = [useWords(), useMay('farm admin'), useMay('admin')];
   if (!(manages ? device.enrolled : isAdmin && device.exploration_id !== null)) return null;
   return (
-    <Menu position="bottom-end">
-      <Menu.Target>
-        <ActionIcon
-          variant={large ? 'default' : 'subtle'}
-          color="gray"
-          size={large ? 'input-sm' : 'sm'}
-          aria-label={words.manage(device.serial)}
-        >
-          <Ellipsis size={16} />
-        </ActionIcon>
-      </Menu.Target>
-      <Menu.Dropdown>
-        <Items device={device} />
-      </Menu.Dropdown>
-    </Menu>
+    <MoreMenu label={words.manage(device.serial)} {...(!large && { inRow: true, size: 'sm' })}>
+      <Items device={device} />
+    </MoreMenu>
   );
 }
 
 /** Apart, so that a wall's closed menus cost nothing. */
 function Items({ device }: { device: Device }): ReactNode {
-  const [words, manages, confirm] = [useWords(), useMay('farm admin'), useConfirm()];
+  const [words, manages, name] = [useWords(), useMay('farm admin'), nameOf(device)];
   const { id, set_aside: aside, exploration_id: leaseId } = device;
-  const { mutate } = useAction((act: () => Promise<unknown>) => act());
-  const ask = (verb: string, body: string, act: () => Promise<unknown>): void =>
-    confirm({ title: `${verb}: ${nameOf(device)}`, body, confirm: verb }, () => mutate(act));
+
   const setAside = (how: 'drain' | 'quarantine'): ReactNode => (
     <Menu.Item
-      onClick={() => open(words[how], device, <SetAsideForm device={device} how={how} verb={words[how]} />)}
+      onClick={() =>
+        askText({
+          title: `${words[how]}: ${name}`,
+          hint: words[`${how}Hint`],
+          label: words.reason,
+          optional: how === 'drain',
+          maxLength: 500,
+          verb: words[how],
+          act: (reason) =>
+            how === 'drain'
+              ? farm.service.drain(id, { reason: reason || undefined })
+              : farm.service.quarantine(id, { reason }),
+        })
+      }
     >
       {words[how]}
     </Menu.Item>
@@ -109,9 +119,13 @@ function Items({ device }: { device: Device }): ReactNode {
   return (
     <>
       {leaseId !== null && (
-        <Menu.Item onClick={() => ask(words.end, words.ending, () => farm.release(leaseId))}>
-          {words.end}
-        </Menu.Item>
+        <ConfirmItem
+          mild
+          verb={words.end}
+          name={name}
+          body={words.ending}
+          act={() => farm.release(leaseId)}
+        />
       )}
       {manages && (
         <>
@@ -121,25 +135,23 @@ function Items({ device }: { device: Device }): ReactNode {
           <Menu.Item onClick={() => open(words.setPin, device, <PinForm device={device} />)}>
             {words.setPin}
           </Menu.Item>
-          {device.has_pin && (
-            <Menu.Item onClick={() => mutate(() => farm.service.clearPin(id))}>{words.clearPin}</Menu.Item>
-          )}
+          {device.has_pin && <ActionItem verb={words.clearPin} act={() => farm.service.clearPin(id)} />}
           <Menu.Item onClick={() => open(words.shakeDown, device, <ShakedownForm device={device} />)}>
             {words.shakeDown}
           </Menu.Item>
           {aside ? (
-            <Menu.Item onClick={() => mutate(() => farm.service.restore(id))}>{words.restore}</Menu.Item>
+            <ActionItem verb={words.restore} act={() => farm.service.restore(id)} />
           ) : (
             setAside('drain')
           )}
           {aside?.as !== 'quarantined' && setAside('quarantine')}
           <Menu.Divider />
-          <Menu.Item
-            color="red"
-            onClick={() => ask(words.withdraw, words.withdrawing, () => farm.withdraw(id))}
-          >
-            {words.withdraw}
-          </Menu.Item>
+          <ConfirmItem
+            verb={words.withdraw}
+            name={name}
+            body={words.withdrawing}
+            act={() => farm.withdraw(id)}
+          />
         </>
       )}
     </>

@@ -1,7 +1,15 @@
 'use client';
 
 import { ActionIcon, Alert, Button, Paper, Tabs, Tooltip } from '@mantine/core';
-import { CircleAlert, Hand as HandIcon, SlidersHorizontal, Stethoscope, Unplug } from 'lucide-react';
+import {
+  CircleAlert,
+  Hand as HandIcon,
+  History,
+  type LucideIcon,
+  SlidersHorizontal,
+  Stethoscope,
+  Unplug,
+} from 'lucide-react';
 import { parseAsString, parseAsStringLiteral, useQueryState } from 'nuqs';
 import { type ReactNode, useState } from 'react';
 import type { Device, NamedElement } from '#contracts';
@@ -11,6 +19,7 @@ import { StepsPane } from '../explorations/steps-pane.tsx';
 import { useExploration } from '../explorations/use-exploration.ts';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
+import { useDevices } from '../farm/queries.ts';
 import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
 import { Empty, Loaded } from '../kit/loaded.tsx';
@@ -22,8 +31,8 @@ import { DeviceBadge, DeviceDoing, nameOf } from './device-state.tsx';
 import classes from './devices.module.css';
 import { ElementsPane } from './elements-pane.tsx';
 import { LogPane } from './log-pane.tsx';
+import { reserve, useReservations } from './reservations.ts';
 import { Stage } from './stage.tsx';
-import { reserve, useDevices, useReservations } from './use-devices.ts';
 import { useHand } from './use-hand.ts';
 import { usePicture } from './use-picture.tsx';
 
@@ -36,6 +45,7 @@ const useWords = defineWords({
   reserve: ['Reserve', '占用'],
   reserveWith: ['Reserve with a name or plugins', '占用并设置名称或插件'],
   diagnose: ['Diagnose it', '诊断此设备'],
+  history: ['Its history', '此设备的运行历史'],
   release: ['Release', '释放'],
   run: ['Run a task', '运行任务'],
   steps: ['Steps', '步骤'],
@@ -141,17 +151,10 @@ function Desk({ device }: { device: Device }): ReactNode {
           </ActionIcon>
         </Tooltip>
       )}
-      <Tooltip label={words.diagnose}>
-        <ActionIcon
-          component={Link}
-          href={links.diagnosis(id)}
-          variant="default"
-          size="input-sm"
-          aria-label={words.diagnose}
-        >
-          <Stethoscope size={16} />
-        </ActionIcon>
-      </Tooltip>
+      {device.enrolled && (
+        <IconLink icon={History} label={words.history} href={links.overview({ device: id })} />
+      )}
+      <IconLink icon={Stethoscope} label={words.diagnose} href={links.diagnosis(id)} />
       <DeviceMenu device={device} large />
     </>
   );
@@ -218,5 +221,15 @@ function Desk({ device }: { device: Device }): ReactNode {
         </Paper>
       </div>
     </Page>
+  );
+}
+
+function IconLink({ icon: Icon, label, href }: { icon: LucideIcon; label: string; href: string }): ReactNode {
+  return (
+    <Tooltip label={label}>
+      <ActionIcon component={Link} href={href} variant="default" size="input-sm" aria-label={label}>
+        <Icon size={16} />
+      </ActionIcon>
+    </Tooltip>
   );
 }

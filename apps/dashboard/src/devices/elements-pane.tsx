@@ -1,7 +1,7 @@
-import { Code, Menu, NavLink, Text, TextInput } from '@mantine/core';
-import { Search } from 'lucide-react';
+import { Code, Menu, NavLink, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { describeValue, type NamedElement } from '#contracts';
+import { SearchField } from '../kit/fields.tsx';
 import { Loaded } from '../kit/loaded.tsx';
 import { defineWords } from '../kit/words.ts';
 import { ElementActions, labelOf } from './element-actions.tsx';
@@ -54,14 +54,7 @@ export function ElementsPane({
   );
   return (
     <>
-      <TextInput
-        size="xs"
-        aria-label={words.find}
-        placeholder={words.find}
-        leftSection={<Search size={14} />}
-        value={text}
-        onChange={({ target }) => setText(target.value)}
-      />
+      <SearchField size="xs" hint={words.find} value={text} onChange={setText} />
       <div
         style={{ overflowY: 'auto' }}
         onMouseLeave={() => onPoint(undefined)}

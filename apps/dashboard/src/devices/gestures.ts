@@ -1,4 +1,5 @@
 import type { NamedElement, NamedScreen, Step } from '#contracts';
+import { smallestAt } from '../kit/smallest-at.ts';
 
 /** In the page's pixels: a pointer that has gone less far has not moved. */
 const SLOP = 6;
@@ -47,13 +48,6 @@ export function stepOf(trail: Sample[], last: Sample): Step {
   };
 }
 
-/** The smallest there, and of two as small, the later. */
 export function elementUnder(screen: NamedScreen | undefined, { shares }: Sample): NamedElement | undefined {
-  const [x, y] = [shares[0] * (screen?.width ?? 0), shares[1] * (screen?.height ?? 0)];
-  const areaOf = ({ bounds: [left, top, right, bottom] }: NamedElement): number =>
-    (right - left) * (bottom - top);
-  return screen?.elements
-    .filter(({ bounds: [left, top, right, bottom] }) => x >= left && x < right && y >= top && y < bottom)
-    .sort((one, other) => areaOf(other) - areaOf(one))
-    .at(-1);
+  return screen && smallestAt(screen.elements, shares[0] * screen.width, shares[1] * screen.height);
 }

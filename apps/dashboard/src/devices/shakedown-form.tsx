@@ -3,11 +3,11 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { Device, ShakedownRequest } from '#contracts';
 import { farm } from '../farm/farm.ts';
+import { Findings } from '../kit/findings.tsx';
 import { Form } from '../kit/form.tsx';
 import { Trouble } from '../kit/loaded.tsx';
 import { saveBlob } from '../kit/save-blob.ts';
 import { defineWords } from '../kit/words.ts';
-import { Findings } from '../settings/findings.tsx';
 
 const useWords = defineWords({
   about: [

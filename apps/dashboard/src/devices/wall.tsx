@@ -1,17 +1,20 @@
 'use client';
 
-import { Button, Group, NativeSelect, Paper, TextInput } from '@mantine/core';
-import { Search, SearchX, Smartphone } from 'lucide-react';
+import { Group, NativeSelect, Paper } from '@mantine/core';
+import { Smartphone } from 'lucide-react';
 import { parseAsString, useQueryStates } from 'nuqs';
 import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import type { Device } from '#contracts';
+import { useDevices } from '../farm/queries.ts';
+import { SearchField } from '../kit/fields.tsx';
 import { Empty, Loaded } from '../kit/loaded.tsx';
+import { NoMatch } from '../kit/no-match.tsx';
 import { Page } from '../kit/page.tsx';
 import { useStandingWords } from '../kit/standing.tsx';
 import { defineWords } from '../kit/words.ts';
 import classes from './devices.module.css';
+import { useReservations } from './reservations.ts';
 import { Tile } from './tile.tsx';
-import { useDevices, useReservations } from './use-devices.ts';
 
 const useWords = defineWords({
   title: ['Devices', '设备'],
@@ -27,7 +30,6 @@ const useWords = defineWords({
     '请启动模拟器，或连接已开启 USB 调试的手机。设备会自动出现在这里。',
   ],
   noMatch: ['No device fits these filters', '没有符合筛选条件的设备'],
-  clear: ['Clear the filters', '清除筛选'],
 });
 
 const FACETS = ['state', 'host', 'pool', 'android'] as const;
@@ -65,13 +67,11 @@ export function Wall(): ReactNode {
     >
       {all.length > 0 && (
         <Group gap="xs">
-          <TextInput
+          <SearchField
             flex="3 1 240px"
-            aria-label={words.text}
-            placeholder={words.text}
-            leftSection={<Search size={16} />}
+            hint={words.text}
             value={filters.text}
-            onChange={({ target }) => void setFilters({ text: target.value })}
+            onChange={(typed) => setFilters({ text: typed })}
           />
           {FACETS.map((facet) => (
             <NativeSelect
@@ -123,11 +123,7 @@ function Tiles({
       {devices.length === 0 ? (
         <Empty icon={Smartphone} title={words.none} hint={words.noneHint} />
       ) : (
-        <Empty icon={SearchX} title={words.noMatch}>
-          <Button variant="default" onClick={onClear}>
-            {words.clear}
-          </Button>
-        </Empty>
+        <NoMatch title={words.noMatch} onClear={onClear} />
       )}
     </Paper>
   );

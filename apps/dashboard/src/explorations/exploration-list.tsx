@@ -1,23 +1,25 @@
 'use client';
 
-import { ActionIcon, Anchor, Button, Group, NativeSelect, Text, TextInput } from '@mantine/core';
+import { ActionIcon, Anchor, Group, NativeSelect, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { Compass, Search, Trash2 } from 'lucide-react';
+import { Compass, Trash2 } from 'lucide-react';
 import { parseAsBoolean, parseAsString, useQueryStates } from 'nuqs';
 import { type ReactNode, useState } from 'react';
 import type { Exploration } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
 import type { Column } from '../kit/data-table.tsx';
+import { SearchField } from '../kit/fields.tsx';
 import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
 import { PagedTable } from '../kit/loaded-table.tsx';
 import { Empty } from '../kit/loaded.tsx';
-import { Page } from '../kit/page.tsx';
+import { NoMatch } from '../kit/no-match.tsx';
+import { AddButton, Page } from '../kit/page.tsx';
 import { When } from '../kit/time.tsx';
 import { usePaged } from '../kit/use-paged.ts';
 import { defineWords, useCommonWords } from '../kit/words.ts';
-import { ExplorationBadge, useDeletion, useExplorationWords } from './exploration-parts.tsx';
+import { ExplorationBadge, useExplorationDeletion, useExplorationWords } from './exploration-parts.tsx';
 import { NewExploration } from './new-exploration.tsx';
 
 const useWords = defineWords({
@@ -42,7 +44,7 @@ const useWords = defineWords({
 
 export function ExplorationList(): ReactNode {
   const [words, shared, common] = [useWords(), useExplorationWords(), useCommonWords()];
-  const [mayChange, remove] = [useMay('tester'), useDeletion()];
+  const [mayChange, remove] = [useMay('tester'), useExplorationDeletion()];
   const [starting, setStarting] = useState(false);
   const [filters, setFilters] = useQueryStates({
     text: parseAsString.withDefault(''),
@@ -74,45 +76,23 @@ export function ExplorationList(): ReactNode {
     { header: words.device, from: 'md', cell: ({ device }) => device.model ?? device.serial },
     { header: words.entries, from: 'sm', tight: true, align: 'right', cell: (row) => row.entry_count },
     { header: words.began, from: 'xs', tight: true, cell: (row) => <When at={row.created_at} /> },
-    {
-      header: common.actions,
-      unlabelled: true,
-      tight: true,
-      cell: (row) =>
-        mayChange &&
-        row.state === 'ended' && (
-          <ActionIcon
-            variant="subtle"
-            color="gray"
-            aria-label={`${common.delete} ${shared.numbered(row.number)}`}
-            onClick={() => remove(row)}
-          >
-            <Trash2 size={16} />
-          </ActionIcon>
-        ),
-    },
   ];
-  const start = mayChange && <Button onClick={() => setStarting(true)}>{shared.new}</Button>;
+  const start = mayChange && <AddButton label={shared.new} onClick={() => setStarting(true)} />;
   const isFiltered = (filter.text ?? filter.ended) !== undefined;
-  const empty = (
-    <Empty
-      icon={Compass}
-      title={isFiltered ? words.noMatch : words.none}
-      hint={!isFiltered && words.noneHint}
-    />
+  const empty = isFiltered ? (
+    <NoMatch title={words.noMatch} onClear={() => setFilters(null)} />
+  ) : (
+    <Empty icon={Compass} title={words.none} hint={words.noneHint} />
   );
   return (
     <Page title={shared.title} about={words.about} actions={start}>
       {starting && <NewExploration onClose={() => setStarting(false)} />}
       <Group gap="xs">
-        <TextInput
+        <SearchField
           flex="1 1 240px"
-          aria-label={words.find}
-          placeholder={words.find}
-          maxLength={200}
-          leftSection={<Search size={16} />}
+          hint={words.find}
           value={filters.text}
-          onChange={({ target }) => void setFilters({ text: target.value })}
+          onChange={(typed) => setFilters({ text: typed })}
         />
         <NativeSelect
           aria-label={words.state}
@@ -131,6 +111,19 @@ export function ExplorationList(): ReactNode {
         paged={paged}
         label={shared.title}
         columns={columns}
+        actions={(row) =>
+          mayChange &&
+          row.state === 'ended' && (
+            <ActionIcon
+              variant="subtle"
+              color="gray"
+              aria-label={`${common.delete} ${shared.numbered(row.number)}`}
+              onClick={() => remove(row)}
+            >
+              <Trash2 size={16} />
+            </ActionIcon>
+          )
+        }
         rowKey={({ id }) => id}
         empty={empty}
       />

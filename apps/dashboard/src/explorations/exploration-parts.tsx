@@ -2,8 +2,8 @@ import { Badge } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Exploration } from '#contracts';
 import { farm } from '../farm/farm.ts';
-import { useAction, useConfirm } from '../kit/use-action.tsx';
-import { defineWords, useCommonWords } from '../kit/words.ts';
+import { useDeletion } from '../kit/use-deletion.ts';
+import { defineWords } from '../kit/words.ts';
 
 export const useExplorationWords = defineWords({
   title: ['Explorations', '探索'],
@@ -36,14 +36,12 @@ export function ExplorationBadge({ exploration: { state } }: { exploration: Expl
   return <Badge color={COLOURS[state]}>{useExplorationWords()[state]}</Badge>;
 }
 
-/** Asks first, with what would be lost. */
-export function useDeletion(onDeleted?: () => void): (exploration: Exploration) => void {
-  const [words, common, confirm] = [useExplorationWords(), useCommonWords(), useConfirm()];
-  const remove = useAction((id: string) => farm.explorations.delete(id), { onDone: onDeleted });
-  return useAction(async ({ id, number }: Exploration) => {
-    const { refusal, entries, goals } = await farm.explorations.delete(id, { dry_run: true });
-    if (refusal !== null) throw new Error(refusal);
-    const title = `${common.delete}: ${words.numbered(number)}`;
-    confirm({ title, body: words.deleting(entries, goals), confirm: common.delete }, () => remove.mutate(id));
-  }).mutate;
+export function useExplorationDeletion(onDeleted?: () => void): (exploration: Exploration) => void {
+  const words = useExplorationWords();
+  const { ask } = useDeletion(
+    (id, how) => farm.explorations.delete(id, how),
+    ({ entries, goals }) => words.deleting(entries, goals),
+    onDeleted,
+  );
+  return ({ id, number }) => ask({ id, name: words.numbered(number) });
 }

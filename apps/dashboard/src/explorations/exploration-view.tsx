@@ -5,7 +5,7 @@ import { useRouter } from 'next/navigation';
 import { parseAsString, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { COMPUTER, type ExplorationDetail } from '#contracts';
-import { useReservations } from '../devices/use-devices.ts';
+import { useReservations } from '../devices/reservations.ts';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
 import { Link } from '../kit/link.tsx';
@@ -16,7 +16,7 @@ import { When } from '../kit/time.tsx';
 import { useAction, useConfirm } from '../kit/use-action.tsx';
 import { defineWords, useCommonWords } from '../kit/words.ts';
 import { Conversation } from './conversation.tsx';
-import { ExplorationBadge, useDeletion, useExplorationWords } from './exploration-parts.tsx';
+import { ExplorationBadge, useExplorationDeletion, useExplorationWords } from './exploration-parts.tsx';
 import { SavedCases } from './saved-cases.tsx';
 import { StepsPane } from './steps-pane.tsx';
 import { useExploration } from './use-exploration.ts';
@@ -44,7 +44,10 @@ export function ExplorationView(): ReactNode {
 function Detail({ exploration }: { exploration: ExplorationDetail }): ReactNode {
   const { id, name, number, holder, device, state, reason } = exploration;
   const [words, shared, common, router] = [useWords(), useExplorationWords(), useCommonWords(), useRouter()];
-  const [mayChange, remove] = [useMay('tester'), useDeletion(() => router.replace('/explorations/'))];
+  const [mayChange, remove] = [
+    useMay('tester'),
+    useExplorationDeletion(() => router.replace('/explorations/')),
+  ];
   // The computer has no page of its own, so it is held from here.
   const onComputer = device.pool === COMPUTER;
   const reservations = useReservations(onComputer ? device.id : undefined);

@@ -1,24 +1,23 @@
-import { SegmentedControl, Text, TextInput } from '@mantine/core';
+import { Text, TextInput } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
-import { DEFAULT_POOL, type DeviceSelector, type PluginGrants } from '#contracts';
-import { reserve, useDevices } from '../devices/use-devices.ts';
+import { type DeviceSelector, type ExecutionTarget, type PluginGrants } from '#contracts';
+import { reserve } from '../devices/reservations.ts';
+import { useEnrolled } from '../farm/queries.ts';
 import { DevicePicker } from '../kit/device-picker.tsx';
 import { FormDialog } from '../kit/form.tsx';
 import { links } from '../kit/links.ts';
 import { PluginGrantsField } from '../kit/plugin-grants.tsx';
 import { useRequestId } from '../kit/request-id.ts';
+import { TargetSwitch } from '../kit/target-switch.tsx';
 import { useAction } from '../kit/use-action.tsx';
 import { defineWords, useCommonWords } from '../kit/words.ts';
-import { NoComputer, poolsOf } from '../tasks/obstacles.tsx';
+import { NoComputer, withOnlyPool } from '../tasks/obstacles.tsx';
 import { useExplorationWords } from './exploration-parts.tsx';
 
 const useWords = defineWords({
   optional: ['Optional, such as Checkout as a guest', '可选，例如：游客结算'],
-  target: ['Runs on', '运行位置'],
-  android: ['A phone', '手机'],
-  computer: ['The computer alone', '仅电脑'],
   usual: ['Default', '默认'],
   goalsOnly: [
     'It has no screen to drive. You give it goals, which it carries out with a host’s plugins.',
@@ -38,13 +37,10 @@ export function NewExploration({ deviceId, onClose }: Props): ReactNode {
   const [words, shared, common] = [useWords(), useExplorationWords(), useCommonWords()];
   const [router, requestId] = [useRouter(), useRequestId()];
   const [name, setName] = useInputState('');
-  const [target, setTarget] = useState<'android' | 'computer'>('android');
+  const [target, setTarget] = useState<ExecutionTarget>('android');
   const [plugins, setPlugins] = useState<PluginGrants>();
   const [asked, setAsked] = useState<DeviceSelector | undefined>(deviceId ? { id: deviceId } : undefined);
-  // Where nothing is named and the farm has only one pool, that one is chosen, in plain sight.
-  const [only, another] = poolsOf(useDevices().data?.devices.filter(({ enrolled }) => enrolled) ?? []);
-  const unnamed = !asked?.id && !asked?.pool && only && !another && only !== DEFAULT_POOL;
-  const device = unnamed ? { ...asked, pool: only } : asked;
+  const device = withOnlyPool(asked, useEnrolled());
   const onPhone = target === 'android';
   const start = useAction(
     () => {
@@ -73,14 +69,7 @@ export function NewExploration({ deviceId, onClose }: Props): ReactNode {
         value={name}
         onChange={setName}
       />
-      {!deviceId && (
-        <SegmentedControl
-          aria-label={words.target}
-          value={target}
-          onChange={setTarget}
-          data={(['android', 'computer'] as const).map((value) => ({ value, label: words[value] }))}
-        />
-      )}
+      {!deviceId && <TargetSwitch value={target} onChange={setTarget} />}
       {!deviceId && onPhone && <DevicePicker value={device} onChange={setAsked} empty={words.usual} />}
       {!onPhone && (
         <>

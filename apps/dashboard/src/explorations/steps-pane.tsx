@@ -1,12 +1,13 @@
-import { ActionIcon, Alert, Button, Group, Menu, Text } from '@mantine/core';
+import { Alert, Button, Group, Menu, Text } from '@mantine/core';
 import { modals } from '@mantine/modals';
-import { Ellipsis, MousePointerClick, Play } from 'lucide-react';
+import { MousePointerClick, Play } from 'lucide-react';
 import dynamic from 'next/dynamic';
 import { type ReactNode, useState } from 'react';
 import type { Case, Exploration } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
 import { Empty, Loaded } from '../kit/loaded.tsx';
+import { MoreMenu } from '../kit/more-menu.tsx';
 import { COLOURS, useStandingWords } from '../kit/standing.tsx';
 import { useAction } from '../kit/use-action.tsx';
 import { defineWords, useCommonWords } from '../kit/words.ts';
@@ -111,31 +112,25 @@ export function StepsPane({ exploration, driving }: Props): ReactNode {
           >
             {common.edit}
           </Button>
-          <Menu position="bottom-start">
-            <Menu.Target>
-              <ActionIcon variant="default" size="input-xs" aria-label={words.more} disabled={busy}>
-                <Ellipsis size={14} />
-              </ActionIcon>
-            </Menu.Target>
-            <Menu.Dropdown>
-              {driving && (
-                <Menu.Item onClick={() => open(words.write, <RunForm leaseId={id} />, 'lg')}>
-                  {words.write}
-                </Menu.Item>
-              )}
-              {driving && (
-                <Menu.Item disabled={!content} onClick={() => change(null)}>
-                  {words.over}
-                </Menu.Item>
-              )}
-              <Menu.Item
-                disabled={!recording.reset}
-                onClick={() => (setResult(undefined), recording.reset?.())}
-              >
-                {words.reset}
+          <MoreMenu label={words.more} size="input-xs" disabled={busy}>
+            {' '}
+            {driving && (
+              <Menu.Item onClick={() => open(words.write, <RunForm leaseId={id} />, 'lg')}>
+                {words.write}
               </Menu.Item>
-            </Menu.Dropdown>
-          </Menu>
+            )}
+            {driving && (
+              <Menu.Item disabled={!content} onClick={() => change(null)}>
+                {words.over}
+              </Menu.Item>
+            )}
+            <Menu.Item
+              disabled={!recording.reset}
+              onClick={() => (setResult(undefined), recording.reset?.())}
+            >
+              {words.reset}
+            </Menu.Item>{' '}
+          </MoreMenu>
           <Button
             {...small}
             variant="filled"

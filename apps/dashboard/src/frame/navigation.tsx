@@ -1,5 +1,4 @@
 import { Badge, NavLink, Stack } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
 import {
   Bandage,
   CalendarClock,
@@ -16,7 +15,7 @@ import {
 } from 'lucide-react';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { farm } from '../farm/farm.ts';
+import { useInbox } from '../farm/queries.ts';
 import { Link } from '../kit/link.tsx';
 import { defineWords } from '../kit/words.ts';
 
@@ -52,7 +51,7 @@ const PLACES: [keyof ReturnType<typeof useWords>, LucideIcon, string[]][] = [
 export function Navigation({ onChoose }: { onChoose: () => void }): ReactNode {
   const words = useWords();
   const here = usePathname().split('/')[1] ?? '';
-  const totals = useQuery({ queryKey: ['inbox'], queryFn: () => farm.inbox() }).data?.totals;
+  const totals = useInbox().data?.totals;
   const waiting = Object.values(totals ?? {}).reduce((sum, count) => sum + count, 0);
   return (
     <Stack gap={2}>

@@ -3,6 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Build } from '#contracts';
 import { farm } from '../farm/farm.ts';
+import { useNewestBuilds } from '../farm/queries.ts';
 import { useErrorText } from './loaded.tsx';
 import { defineWords } from './words.ts';
 
@@ -44,14 +45,11 @@ interface Props {
 
 export function BuildPicker({ value, onChange, placeholder }: Props): ReactNode {
   const [words, textOf] = [useWords(), useErrorText()];
-  const { data, error } = useQuery({
-    queryKey: ['builds', 'newest'],
-    queryFn: () => farm.builds.list({ limit: 200 }),
-  });
+  const { data, error } = useNewestBuilds();
   const chosen = useBuild(value);
   // A build comes once for each branch that it was given for.
   const labels = new Map<string, string>();
-  for (const build of [...(data?.builds ?? []), ...(chosen ? [chosen] : [])])
+  for (const build of [...(data ?? []), ...(chosen ? [chosen] : [])])
     if (!labels.has(build.id)) labels.set(build.id, describeBuild(build));
   if (value && !labels.has(value)) labels.set(value, value);
   return (

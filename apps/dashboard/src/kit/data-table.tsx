@@ -25,7 +25,7 @@ export interface Column<Row> {
   /** It takes no more room than its content, as for a badge or a time. */
   tight?: boolean;
   align?: 'right';
-  /** The header is for screen readers only, as over buttons. */
+  /** The header is for screen readers only, as over checkboxes. */
   unlabelled?: boolean;
 }
 
@@ -33,6 +33,8 @@ export interface TableProps<Row> {
   label: string;
   rows: Row[];
   columns: Column<Row>[];
+  /** Each row's buttons or menu, in a last column. */
+  actions?: false | ((row: Row) => ReactNode);
   rowKey: (row: Row) => string | number;
   empty: ReactNode;
   more?: Paged<Row>['more'];
@@ -41,20 +43,24 @@ export interface TableProps<Row> {
 export function DataTable<Row extends object>({
   label,
   rows,
-  columns,
+  columns: given,
+  actions,
   rowKey,
   empty,
   more,
 }: TableProps<Row>): ReactNode {
   const words = useCommonWords();
+  const columns: Column<Row>[] = actions
+    ? [...given, { header: words.actions, unlabelled: true, tight: true, align: 'right', cell: actions }]
+    : given;
   const definitions = useMemo(
     () =>
-      columns.map(({ sortBy }, at): ColumnDef<typeof features, Row> => ({
+      given.map(({ sortBy }, at): ColumnDef<typeof features, Row> => ({
         id: String(at),
         accessorFn: (row) => sortBy?.(row),
         enableSorting: sortBy !== undefined,
       })),
-    [columns],
+    [given],
   );
   const table = useTable({ features, columns: definitions, data: rows });
   if (rows.length === 0) return empty;
@@ -71,7 +77,7 @@ export function DataTable<Row extends object>({
           <Table.Thead>
             <Table.Tr>
               {columns.map((column, at) => {
-                const model = table.getColumn(String(at));
+                const model = column.sortBy && table.getColumn(String(at));
                 const sorted = model?.getIsSorted();
                 const name = column.unlabelled ? (
                   <VisuallyHidden>{column.header}</VisuallyHidden>
@@ -112,13 +118,20 @@ export function DataTable<Row extends object>({
           </Table.Tbody>
         </Table>
       </div>
-      {more && (
-        <Center p="xs">
-          <Button variant="subtle" loading={more.loading} onClick={more.load}>
-            {words.more}
-          </Button>
-        </Center>
-      )}
+      <ShowMore more={more} />
     </>
+  );
+}
+
+export function ShowMore({ more }: Pick<Paged<unknown>, 'more'>): ReactNode {
+  const words = useCommonWords();
+  return (
+    more && (
+      <Center p="xs">
+        <Button variant="subtle" loading={more.loading} onClick={more.load}>
+          {words.more}
+        </Button>
+      </Center>
+    )
   );
 }

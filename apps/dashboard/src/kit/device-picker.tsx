@@ -1,9 +1,9 @@
-import { NumberInput, Select, SimpleGrid } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
+import { Select, SimpleGrid } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { COMPUTER, type DeviceSelector } from '#contracts';
-import { farm } from '../farm/farm.ts';
-import { compact, numberOf } from './form-values.ts';
+import type { DeviceSelector } from '#contracts';
+import { useDevices } from '../farm/queries.ts';
+import { NumberField } from './fields.tsx';
+import { compact } from './form-values.ts';
 import { useErrorText } from './loaded.tsx';
 import { defineWords } from './words.ts';
 
@@ -27,11 +27,9 @@ interface Props {
 
 export function DevicePicker({ value = {}, onChange, empty }: Props): ReactNode {
   const [words, textOf] = [useWords(), useErrorText()];
-  const { data, error } = useQuery({ queryKey: ['devices'], queryFn: () => farm.devices() });
+  const { data, error } = useDevices();
   const all = data?.devices ?? [];
-  const devices = all.filter(
-    ({ enrolled, connection, pool }) => enrolled && connection !== 'absent' && pool !== COMPUTER,
-  );
+  const devices = all.filter(({ enrolled, connection }) => enrolled && connection !== 'absent');
   const labels = new Map(
     devices.map(({ host, serial, model }) => [
       `${host}/${serial}`,
@@ -76,7 +74,7 @@ export function DevicePicker({ value = {}, onChange, empty }: Props): ReactNode 
             ['max_api', words.max],
           ] as const
         ).map(([key, label]) => (
-          <NumberInput
+          <NumberField
             key={key}
             label={label}
             placeholder={empty ?? words.any}
@@ -84,8 +82,8 @@ export function DevicePicker({ value = {}, onChange, empty }: Props): ReactNode 
             max={1000}
             allowDecimal={false}
             hideControls
-            value={value[key] ?? ''}
-            onChange={(given) => set({ [key]: numberOf(given) })}
+            value={value[key]}
+            onChange={(given) => set({ [key]: given })}
           />
         ))}
       </SimpleGrid>

@@ -5,8 +5,3 @@ export function compact<Value extends object>(value: Value): Value | undefined {
   const given = Object.entries(value).filter(([, each]) => each !== undefined);
   return given.length > 0 ? (Object.fromEntries(given) as Value) : undefined;
 }
-
-/** What a number field holds. It gives text while that is such as "0.". */
-export function numberOf(given: string | number): number | undefined {
-  return given === '' || Number.isNaN(Number(given)) ? undefined : Number(given);
-}

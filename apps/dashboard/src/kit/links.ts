@@ -5,10 +5,12 @@ function at(path: string, query: Record<string, string | number | undefined>): s
   const given = Object.entries(query).flatMap(([name, value]) =>
     value === undefined ? [] : [[name, String(value)]],
   );
-  return given.length > 0 ? `/${path}/?${new URLSearchParams(given).toString()}` : `/${path}/`;
+  const page = path ? `/${path}/` : '/';
+  return given.length > 0 ? `${page}?${new URLSearchParams(given).toString()}` : page;
 }
 
 export const links = {
+  overview: (of: { case?: string; branch?: string; device?: string }): string => at('', of),
   task: (id: string, more: { attempt?: number; step?: number } = {}): string => at('task', { id, ...more }),
   tasks: (
     filter: Partial<
@@ -19,11 +21,21 @@ export const links = {
     > = {},
   ): string => at('tasks', filter),
   run: (
-    start: { case?: string; branch?: string; version?: number; device?: string; goal?: string } = {},
+    start: {
+      case?: string;
+      branch?: string;
+      version?: number;
+      device?: string;
+      goal?: string;
+      build?: string;
+    } = {},
   ): string => at('run', start),
   device: (id: string): string => at('device', { id }),
   exploration: (id: string): string => at('exploration', { id }),
-  case: (id: string, more: { version?: number; branch?: string } = {}): string => at('case', { id, ...more }),
+  case: (
+    id: string,
+    more: { version?: number; branch?: string; tab?: 'edit' | 'versions'; to?: number } = {},
+  ): string => at('case', { id, ...more }),
   /** A case as it has just been saved: for a later version, what has changed. */
   revision: ({ id, version: { number, branch, parent } }: CaseDetail): string =>
     at('case', {
@@ -39,11 +51,19 @@ export const links = {
   batch: (id: string): string => at('batch', { id }),
   reports: (of: { task_id?: string; batch_id?: string } = {}): string => at('reports', of),
   schedule: (name?: string): string => at('schedule', { name }),
+  editSchedule: (name: string): string => at('schedule', { name, edit: 'true' }),
   deliveries: (batch: number): string => at('settings/notifications', { batch }),
   diagnosis: (device?: string): string => at('settings/diagnosis', { device }),
   addSecret: (name: string, project: string): string => at('settings/secrets', { add: name, project }),
   newBatch: (
-    of: { sheet?: string; branch?: string; folder?: string; tag?: string; cases?: string } = {},
+    of: {
+      sheet?: string;
+      branch?: string;
+      folder?: string;
+      tag?: string;
+      cases?: string;
+      build?: string;
+    } = {},
   ): string => at('batches/new', of),
 };
 

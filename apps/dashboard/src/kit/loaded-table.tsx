@@ -7,21 +7,23 @@ import type { Paged } from './use-paged.ts';
 interface Props<Data, Row> extends Omit<TableProps<Row>, 'rows'> {
   query: Query<Data>;
   rowsOf: (data: Data) => Row[];
+  /** It stands in a `Section`, and needs no paper of its own. */
+  bare?: boolean;
 }
 
-/** The body of a page that lists what one query gives. */
+/** A table of what one query gives. */
 export function LoadedTable<Data, Row extends object>({
   query,
   rowsOf,
+  bare,
   ...table
 }: Props<Data, Row>): ReactNode {
   return (
     <Loaded query={query}>
-      {(data) => (
-        <Paper>
-          <DataTable {...table} rows={rowsOf(data)} />
-        </Paper>
-      )}
+      {(data) => {
+        const rows = <DataTable {...table} rows={rowsOf(data)} />;
+        return bare ? rows : <Paper>{rows}</Paper>;
+      }}
     </Loaded>
   );
 }
@@ -30,6 +32,6 @@ export function LoadedTable<Data, Row extends object>({
 export function PagedTable<Row extends object>({
   paged,
   ...table
-}: { paged: Paged<Row> } & Omit<TableProps<Row>, 'rows' | 'more'>): ReactNode {
+}: { paged: Paged<Row> } & Omit<Props<Row[], Row>, 'query' | 'rowsOf' | 'more'>): ReactNode {
   return <LoadedTable {...table} query={paged} rowsOf={(rows) => rows} more={paged.more} />;
 }

@@ -1,7 +1,8 @@
-import { Group, NativeSelect, Text, TextInput } from '@mantine/core';
+import { Group, NativeSelect, Text } from '@mantine/core';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { ScrollText, Search } from 'lucide-react';
+import { ScrollText } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { SearchField } from './fields.tsx';
 import { Empty } from './loaded.tsx';
 import { defineWords } from './words.ts';
 
@@ -58,15 +59,7 @@ export function LogView({ lines: all, follows = false, children, instead }: Prop
           onChange={({ target }) => setLeast(target.value)}
           data={(['V', 'I', 'W', 'E'] as const).map((value) => ({ value, label: words[value] }))}
         />
-        <TextInput
-          size="xs"
-          flex="1 1 140px"
-          aria-label={words.find}
-          placeholder={words.find}
-          leftSection={<Search size={14} />}
-          value={text}
-          onChange={({ target }) => setText(target.value)}
-        />
+        <SearchField size="xs" flex="1 1 140px" hint={words.find} value={text} onChange={setText} />
         {children}
       </Group>
       {instead ??

@@ -1,6 +1,7 @@
-import { Fieldset, Select, SimpleGrid, TextInput } from '@mantine/core';
+import { Fieldset, Select, SimpleGrid } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { type ModelChoice, ModelRole } from '#contracts';
+import { WordField } from './fields.tsx';
 import { compact } from './form-values.ts';
 import { useRunWords } from './run-words.ts';
 
@@ -21,12 +22,12 @@ export function ModelChoiceFields({ value, onChange, hint }: Props): ReactNode {
   return (
     <>
       {(['model', 'fallback_model'] as const).map((key) => (
-        <TextInput
+        <WordField
           key={key}
           label={words[key]}
           placeholder={hint(key)}
-          value={value?.[key] ?? ''}
-          onChange={({ target }) => onChange({ [key]: target.value.trim() || undefined })}
+          value={value?.[key]}
+          onChange={(text) => onChange({ [key]: text })}
         />
       ))}
       <Select

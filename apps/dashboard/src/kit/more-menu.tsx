@@ -8,7 +8,9 @@ interface Props {
   label?: string;
   /** It stands in a row of a list, and not among a page's buttons. */
   inRow?: boolean;
+  size?: string;
   loading?: boolean;
+  disabled?: boolean;
   /** Of its button, to which a dialog gives the focus back. */
   ref?: Ref<HTMLButtonElement>;
   children: ReactNode;
@@ -30,10 +32,6 @@ export function MoreMenu({ label, inRow, children, ...button }: Props): ReactNod
   );
 }
 
-export function RowMenu({ name, children }: { name: string; children: ReactNode }): ReactNode {
-  return (
-    <MoreMenu inRow label={`${useCommonWords().actions}: ${name}`}>
-      {children}
-    </MoreMenu>
-  );
+export function RowMenu({ name, ...menu }: { name: string } & Pick<Props, 'ref' | 'children'>): ReactNode {
+  return <MoreMenu inRow label={`${useCommonWords().actions}: ${name}`} {...menu} />;
 }

@@ -1,5 +1,5 @@
-import { Anchor, Group, Paper, Stack, Text, Title } from '@mantine/core';
-import { ChevronLeft } from 'lucide-react';
+import { Anchor, Button, Group, Paper, Stack, Text, Title } from '@mantine/core';
+import { ChevronLeft, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from './link.tsx';
 
@@ -89,5 +89,14 @@ export function Section({ title, about, actions, children }: SectionProps): Reac
         {children}
       </Stack>
     </Paper>
+  );
+}
+
+/** A page's main action, where that opens a dialog. */
+export function AddButton({ label, onClick }: { label: string; onClick: () => void }): ReactNode {
+  return (
+    <Button leftSection={<Plus size={16} />} onClick={onClick}>
+      {label}
+    </Button>
   );
 }

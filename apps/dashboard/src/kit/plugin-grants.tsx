@@ -1,9 +1,10 @@
-import { Checkbox, Fieldset, MultiSelect, NumberInput, Stack, TagsInput, TextInput } from '@mantine/core';
+import { Checkbox, Fieldset, MultiSelect, Stack, TagsInput, TextInput } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { PluginGrants, PluginParameter, PluginParameters } from '#contracts';
 import { farm } from '../farm/farm.ts';
-import { compact, numberOf } from './form-values.ts';
+import { NumberField } from './fields.tsx';
+import { compact } from './form-values.ts';
 import { defineWords } from './words.ts';
 
 const useWords = defineWords({
@@ -43,11 +44,11 @@ function ParameterField({
   const asked = { ...named, withAsterisk: required };
   if (type === 'number')
     return (
-      <NumberInput
+      <NumberField
         {...asked}
         hideControls
-        value={typeof value === 'number' ? value : ''}
-        onChange={(given) => onChange(numberOf(given))}
+        value={typeof value === 'number' ? value : undefined}
+        onChange={onChange}
       />
     );
   if (type === 'strings')

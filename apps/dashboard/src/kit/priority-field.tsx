@@ -1,6 +1,5 @@
-import { NumberInput } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { numberOf } from './form-values.ts';
+import { NumberField } from './fields.tsx';
 import { defineWords } from './words.ts';
 
 const useWords = defineWords({
@@ -17,15 +16,15 @@ interface Props {
 export function PriorityField({ value, onChange }: Props): ReactNode {
   const words = useWords();
   return (
-    <NumberInput
+    <NumberField
       label={words.priority}
       description={words.about}
       placeholder={words.default}
       min={-100}
       max={100}
       allowDecimal={false}
-      value={value ?? ''}
-      onChange={(given) => onChange(numberOf(given))}
+      value={value}
+      onChange={onChange}
     />
   );
 }

@@ -5,6 +5,7 @@ import type { ReportFormat } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { Link } from './link.tsx';
 import { links } from './links.ts';
+import { download } from './save-blob.ts';
 import { ownZone } from './time.tsx';
 import { useAction } from './use-action.tsx';
 import { defineWords, useLanguage } from './words.ts';
@@ -21,11 +22,6 @@ export const useReportWords = defineWords({
   markdown: ['Markdown', 'Markdown'],
 });
 const FORMATS: ReportFormat[] = ['docx', 'xlsx', 'html', 'zip', 'sheet', 'junit', 'markdown'];
-
-/** Has the browser save what the farm serves at this URL, as a stream. */
-export function download(url: string, name: string = ''): void {
-  Object.assign(document.createElement('a'), { href: url, download: name }).click();
-}
 
 interface Props {
   of: { task_id: string } | { batch_id: string };

@@ -1,26 +1,15 @@
-import {
-  Accordion,
-  Badge,
-  Fieldset,
-  Group,
-  NumberInput,
-  Select,
-  SimpleGrid,
-  Stack,
-  TagsInput,
-} from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
+import { Select, SimpleGrid, Stack, TagsInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Autopilot, Limits, type RunSettings } from '#contracts';
-import { farm } from '../farm/farm.ts';
+import { useDefaults } from '../farm/queries.ts';
 import { DevicePicker } from './device-picker.tsx';
-import { compact, numberOf } from './form-values.ts';
+import { NumberField } from './fields.tsx';
+import { Fold, Folds } from './folded.tsx';
+import { compact } from './form-values.ts';
 import { ModelChoiceFields, RoleFields } from './model-choice.tsx';
 import { PluginGrantsField } from './plugin-grants.tsx';
 import { useRunWords } from './run-words.ts';
 import { VariablesField } from './variables-field.tsx';
-
-export { BuildPicker } from './build-picker.tsx';
 
 type Words = ReturnType<typeof useRunWords>;
 type Word = { [Key in keyof Words]: Words[Key] extends string ? Key : never }[keyof Words];
@@ -56,7 +45,7 @@ export function RunSettingsFields({
   more,
 }: Props): ReactNode {
   const words = useRunWords();
-  const project = useQuery({ queryKey: ['defaults'], queryFn: () => farm.defaults.get() }).data?.effective;
+  const project = useDefaults().data?.effective;
   const usual = own ?? project;
   const { autopilot, replay, limits, video } = value;
   const computer = value.execution_target === 'computer';
@@ -93,7 +82,7 @@ export function RunSettingsFields({
   ): ReactNode => {
     const unit = key.endsWith('_ms') ? 1000 : 1;
     return (
-      <NumberInput
+      <NumberField
         key={key}
         label={words[key]}
         placeholder={hint(fallback && fallback / unit)}
@@ -101,34 +90,18 @@ export function RunSettingsFields({
         decimalScale={unit > 1 ? 3 : 0}
         min={(range.minValue ?? 0) / unit}
         max={(range.maxValue ?? Infinity) / unit}
-        value={given === undefined ? '' : given / unit}
-        onChange={(typed) => {
-          const number = numberOf(typed);
-          change(number === undefined ? undefined : Math.round(number * unit));
-        }}
+        unit={unit}
+        value={given}
+        onChange={change}
       />
     );
   };
   const part = (title: string, given: (object | undefined)[], fields: ReactNode): ReactNode => {
     const changed = given.flatMap((each) => Object.keys(compact(each ?? {}) ?? {})).length;
     return (
-      <Accordion.Item value={title.replaceAll(' ', '-')}>
-        <Accordion.Control>
-          <Group gap="xs" component="span" fz="sm" fw={500}>
-            {title}
-            {changed > 0 && (
-              <Badge component="span" color="gray" size="sm">
-                {words.changed(changed)}
-              </Badge>
-            )}
-          </Group>
-        </Accordion.Control>
-        <Accordion.Panel>
-          <Fieldset variant="unstyled" miw={0} disabled={disabled}>
-            {fields}
-          </Fieldset>
-        </Accordion.Panel>
-      </Accordion.Item>
+      <Fold title={title} badge={changed > 0 && words.changed(changed)} disabled={disabled}>
+        {fields}
+      </Fold>
     );
   };
   const grid = (fields: ReactNode): ReactNode => (
@@ -149,7 +122,8 @@ export function RunSettingsFields({
         <DevicePicker empty={empty} value={value.device} onChange={(device) => set({ device })} />
       )}
       {children}
-      <Accordion multiple variant="contained" styles={{ label: { paddingBlock: 8 } }}>
+      <Folds>
+        {' '}
         {part(
           words.autopilot,
           [general],
@@ -182,10 +156,11 @@ export function RunSettingsFields({
         {part(
           words.tuning,
           [{ roles, actions_per_turn, context_tokens, check_ms }],
-          <Stack gap="sm">
+          <>
+            {' '}
             {grid(TUNING.map(figure))}
-            <RoleFields value={roles} onChange={(next) => pilot({ roles: next })} />
-          </Stack>,
+            <RoleFields value={roles} onChange={(next) => pilot({ roles: next })} />{' '}
+          </>,
         )}
         {!without.includes('replay') &&
           part(
@@ -236,17 +211,18 @@ export function RunSettingsFields({
           part(
             words.inputs,
             [value.variables, value.plugins],
-            <Stack gap="sm">
+            <>
+              {' '}
               <VariablesField value={value.variables} onChange={(variables) => set({ variables })} />
               <PluginGrantsField value={value.plugins} onChange={(plugins) => set({ plugins })} />
               {!without.includes('execution_target') &&
                 choice('target', ['android', 'computer'], value.execution_target, undefined, (target) =>
                   set({ execution_target: target, ...(target === 'computer' && { device: undefined }) }),
-                )}
-            </Stack>,
+                )}{' '}
+            </>,
           )}
-        {more && part(more.title, [more.values], grid(more.fields))}
-      </Accordion>
+        {more && part(more.title, [more.values], grid(more.fields))}{' '}
+      </Folds>
     </Stack>
   );
 }

@@ -15,6 +15,8 @@ export interface Paged<Row> {
 export function usePaged<Row>(
   queryKey: unknown[],
   read: (cursor: number | undefined) => Promise<[rows: Row[], next: number | null]>,
+  /** For a list of which no event tells: how soon these rows are to be read again. */
+  pollMs?: (rows: Row[]) => number | false,
 ): Paged<Row> {
   const { data, error, refetch, isPlaceholderData, hasNextPage, fetchNextPage, isFetchingNextPage } =
     useInfiniteQuery({
@@ -23,6 +25,7 @@ export function usePaged<Row>(
       initialPageParam: undefined as number | undefined,
       getNextPageParam: ([, next]) => next,
       placeholderData: keepPreviousData,
+      refetchInterval: ({ state }) => pollMs?.(state.data?.pages.flatMap(([page]) => page) ?? []),
     });
   const rows = useMemo(() => data?.pages.flatMap(([page]) => page), [data]);
   return {

@@ -1,13 +1,14 @@
 'use client';
 
-import { Group, Paper, SegmentedControl, SimpleGrid, TextInput } from '@mantine/core';
+import { Group, Paper, SegmentedControl, SimpleGrid } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { ChartColumn, Search } from 'lucide-react';
+import { ChartColumn } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import { type ReactNode, useState } from 'react';
 import { farm } from '../farm/farm.ts';
 import { Causes } from '../kit/causes.tsx';
+import { SearchField } from '../kit/fields.tsx';
 import { links } from '../kit/links.ts';
 import { Empty, Loaded } from '../kit/loaded.tsx';
 import { Page, Section } from '../kit/page.tsx';
@@ -101,20 +102,11 @@ function TaskSearch(): ReactNode {
       role="search"
       onSubmit={(event) => {
         event.preventDefault();
-        router.push(links.tasks({ text: text.trim() || undefined }));
+        const number = /^#(\d+)$/.exec(text.trim())?.[1];
+        router.push(number ? links.task(number) : links.tasks({ text: text.trim() || undefined }));
       }}
     >
-      <TextInput
-        type="search"
-        w={340}
-        maw="calc(100vw - 24px)"
-        maxLength={200}
-        aria-label={words.search}
-        placeholder={words.search}
-        leftSection={<Search size={16} />}
-        value={text}
-        onChange={({ target }) => setText(target.value)}
-      />
+      <SearchField w={340} maw="calc(100vw - 24px)" hint={words.search} value={text} onChange={setText} />
     </form>
   );
 }

@@ -2,6 +2,7 @@ import { Anchor, Group, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { farm } from '../farm/farm.ts';
+import { useEnrolled } from '../farm/queries.ts';
 import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
 import { Loaded } from '../kit/loaded.tsx';
@@ -15,9 +16,7 @@ const SHOWN = 4;
 export function RunningNow(): ReactNode {
   const words = useWords();
   const queue = useQuery({ queryKey: ['queue', 'now'], queryFn: () => farm.queue({ limit: SHOWN }) });
-  const devices = useQuery({ queryKey: ['devices'], queryFn: () => farm.devices() }).data?.devices.filter(
-    ({ enrolled }) => enrolled,
-  );
+  const devices = useEnrolled();
   const within = (wanted: string): number => devices?.filter(({ state }) => state === wanted).length ?? 0;
   const totals = queue.data?.totals;
   return (

@@ -1,10 +1,10 @@
 import { Anchor, CloseButton, Code, List, Paper, SimpleGrid, Stack, Text, ThemeIcon } from '@mantine/core';
-import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import type { UseQueryResult } from '@tanstack/react-query';
 import { FileSpreadsheet, MousePointerClick, Sparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CONNECTION_REMEDIES, type Device, type DeviceList } from '#contracts';
-import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
+import { useDevices } from '../farm/queries.ts';
 import { Link } from '../kit/link.tsx';
 import { Loaded } from '../kit/loaded.tsx';
 import { Page, Section } from '../kit/page.tsx';
@@ -57,15 +57,15 @@ const NEXT = [
   ['model', Sparkles, '/settings/'],
 ] as const;
 
-function useDevices(): [UseQueryResult<DeviceList>, fit: Device[]] {
-  const query = useQuery({ queryKey: ['devices'], queryFn: () => farm.devices() });
+function useFitDevices(): [UseQueryResult<DeviceList>, fit: Device[]] {
+  const query = useDevices();
   return [query, fitForFirstTask(query.data?.devices ?? [], useMay('farm admin'))];
 }
 
 /** The overview of a project with no tasks. */
 export function Welcome(): ReactNode {
   const [words, mayRun] = [useWords(), useMay('tester')];
-  const [query, fit] = useDevices();
+  const [query, fit] = useFitDevices();
   return (
     <Page title={words.title} about={words.about}>
       {mayRun ? (
@@ -142,7 +142,7 @@ function NoDevice({ devices }: { devices: Device[] }): ReactNode {
 /** The same offer for a first visit to a project that has tasks, as a demo has. */
 export function Newcomer(): ReactNode {
   const [words, mayRun] = [useWords(), useMay('tester')];
-  const [, fit] = useDevices();
+  const [, fit] = useFitDevices();
   const [welcomed, setWelcomed] = useWelcomed();
   if (welcomed || !mayRun || fit.length === 0) return null;
   return (

@@ -2,7 +2,7 @@ import { defineWords } from '../kit/words.ts';
 
 export const useWords = defineWords({
   title: ['Overview', '概览'],
-  search: ['Search tasks by name, step or reason', '按名称、步骤或原因搜索任务'],
+  search: ['Search tasks by text or #number', '按文字或 #编号 搜索任务'],
   range: ['Range', '时间范围'],
   days: [(n: number) => `${n} days`, (n: number) => `${n} 天`],
   year: ['Year', '一年'],

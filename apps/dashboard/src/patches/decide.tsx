@@ -2,9 +2,8 @@ import { Button } from '@mantine/core';
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Decision, Patch } from '#contracts';
-import { askText } from '../cases/ask-text.tsx';
-import { useCaseWords } from '../cases/words.ts';
 import { farm } from '../farm/farm.ts';
+import { useAskNote } from '../kit/ask-text.tsx';
 import { useAction } from '../kit/use-action.tsx';
 import { defineWords } from '../kit/words.ts';
 
@@ -24,24 +23,17 @@ const useWords = defineWords({
 });
 
 export function Decide({ patch, onDone }: { patch: Patch; onDone: (decision: Decision) => void }): ReactNode {
-  const [words, shared] = [useWords(), useCaseWords()];
+  const [words, askNote] = [useWords(), useAskNote()];
   const { id, state } = patch;
   const accept = useAction(() => farm.patches.accept(id), { onDone });
   const reopen = useAction(() => farm.patches.reopen(id), { onDone });
   const ask = (kind: 'force' | 'reject'): void =>
-    askText({
-      title: words[kind],
-      hint: words[`${kind}Hint`],
-      label: shared.note,
-      optional: true,
-      act: async (text) => {
-        const note = text || undefined;
-        onDone(
-          await (kind === 'force'
-            ? farm.patches.accept(id, { note, force: true })
-            : farm.patches.reject(id, { note })),
-        );
-      },
+    askNote({ title: words[kind], hint: words[`${kind}Hint`] }, async (note) => {
+      onDone(
+        await (kind === 'force'
+          ? farm.patches.accept(id, { note, force: true })
+          : farm.patches.reject(id, { note })),
+      );
     });
   return (
     <>

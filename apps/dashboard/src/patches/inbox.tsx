@@ -1,12 +1,11 @@
 'use client';
 
 import { Anchor, Paper, Text } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
 import { Inbox as InboxIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Inbox } from '#contracts';
 import { useCaseWords } from '../cases/words.ts';
-import { farm } from '../farm/farm.ts';
+import { useInbox } from '../farm/queries.ts';
 import { type Column, DataTable } from '../kit/data-table.tsx';
 import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
@@ -56,7 +55,7 @@ const useWords = defineWords({
 
 export function InboxPage(): ReactNode {
   const words = usePatchWords();
-  const inbox = useQuery({ queryKey: ['inbox'], queryFn: () => farm.inbox() });
+  const inbox = useInbox();
   return (
     <Page title={words.inbox}>
       <InboxTabs />

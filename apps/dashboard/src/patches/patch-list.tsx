@@ -1,6 +1,6 @@
 'use client';
 
-import { Checkbox, Group, Paper, Select, TextInput } from '@mantine/core';
+import { Checkbox, Group, Select, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { GitBranch } from 'lucide-react';
 import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
@@ -49,15 +49,13 @@ export function PatchList(): ReactNode {
           onChange={({ target }) => void set({ needs_file: target.checked })}
         />
       </Group>
-      <Paper>
-        <PatchTable
-          filter={{
-            state: state ?? undefined,
-            branch: typed || undefined,
-            needs_file: needsFile || undefined,
-          }}
-        />
-      </Paper>
+      <PatchTable
+        filter={{
+          state: state ?? undefined,
+          branch: typed || undefined,
+          needs_file: needsFile || undefined,
+        }}
+      />
     </Page>
   );
 }

@@ -10,6 +10,8 @@ import { writeFlow } from '#importers/text';
 import { useCaseWords } from '../cases/words.ts';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
+import { useInbox } from '../farm/queries.ts';
+import { ShowMore } from '../kit/data-table.tsx';
 import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
 import { Loaded } from '../kit/loaded.tsx';
@@ -17,7 +19,7 @@ import { Page, Section } from '../kit/page.tsx';
 import { TextDiff } from '../kit/text-diff.tsx';
 import { When } from '../kit/time.tsx';
 import { useAction } from '../kit/use-action.tsx';
-import { defineWords, useCommonWords } from '../kit/words.ts';
+import { defineWords } from '../kit/words.ts';
 import { Decide } from './decide.tsx';
 import { FileDialog } from './file-dialog.tsx';
 import { CaseLink, ProofBadge, StateBadge } from './patch-parts.tsx';
@@ -93,7 +95,7 @@ function PatchView({ patch }: { patch: Patch }): ReactNode {
   const [left, setLeft] = useState<Decision['left']>([]);
   const [filing, setFiling] = useState(false);
   const prove = useAction(() => farm.patches.prove(patch.id));
-  const inbox = useQuery({ queryKey: ['inbox'], queryFn: () => farm.inbox() }).data;
+  const inbox = useInbox().data;
   const next = inbox?.changes.find(
     (each) => each.patch.key !== patch.key || each.patch.branch !== patch.branch,
   )?.patch;
@@ -211,7 +213,7 @@ function Standing({ patch: { state, decision, ...patch } }: { patch: Patch }): R
       {decision.version !== null && (
         <Anchor
           component={Link}
-          href={`${links.case(patch.case.id, { branch: patch.branch })}&tab=versions&to=${decision.version}`}
+          href={links.case(patch.case.id, { branch: patch.branch, tab: 'versions', to: decision.version })}
           inherit
           underline="always"
         >
@@ -224,7 +226,7 @@ function Standing({ patch: { state, decision, ...patch } }: { patch: Patch }): R
 }
 
 function Alike({ patch }: { patch: Patch }): ReactNode {
-  const [words, common] = [useWords(), useCommonWords()];
+  const words = useWords();
   const { data, more } = usePatches({ key: patch.key, branch: patch.branch });
   const others = data?.filter(({ id }) => id !== patch.id) ?? [];
   if (others.length === 0) return null;
@@ -238,11 +240,7 @@ function Alike({ patch }: { patch: Patch }): ReactNode {
           {other.state === 'open' ? <ProofBadge patch={other} /> : <StateBadge patch={other} />}
         </Group>
       ))}
-      {more && (
-        <Button variant="subtle" loading={more.loading} onClick={more.load}>
-          {common.more}
-        </Button>
-      )}
+      <ShowMore more={more} />
     </Section>
   );
 }

@@ -2,9 +2,10 @@ import { Anchor, Group, Stack, Text, Title } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { type Patch, stepKeyOf } from '#contracts';
-import { Facts } from '../cases/facts.tsx';
 import { useCaseWords } from '../cases/words.ts';
 import { farm } from '../farm/farm.ts';
+import { readOnce } from '../farm/queries.ts';
+import { Facts } from '../kit/facts.tsx';
 import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
 import { marksOf, StepImage } from '../kit/step-image.tsx';
@@ -32,7 +33,7 @@ export function PatchScreen({ patch, side }: { patch: Patch; side: 'old' | 'new'
     queryKey: ['patch-trace', screen?.task_id],
     queryFn: () => farm.trace(screen?.task_id ?? ''),
     enabled: screen !== null,
-    staleTime: 'static',
+    staleTime: readOnce,
   });
   const key = stepKeyOf(patch.change.old);
   const step = trace?.attempts
@@ -71,6 +72,7 @@ export function PatchScreen({ patch, side }: { patch: Patch; side: 'old' | 'new'
             {words.none}
           </Text>
           <Facts
+            stacked
             facts={[
               [words.page, seen?.screen.title],
               [words.target, seen?.target?.label],

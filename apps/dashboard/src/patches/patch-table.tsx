@@ -4,8 +4,9 @@ import type { ReactNode } from 'react';
 import type { Patch, PatchFilter } from '#contracts';
 import { useCaseWords } from '../cases/words.ts';
 import { farm } from '../farm/farm.ts';
-import { type Column, DataTable } from '../kit/data-table.tsx';
-import { Empty, Loaded } from '../kit/loaded.tsx';
+import type { Column } from '../kit/data-table.tsx';
+import { PagedTable } from '../kit/loaded-table.tsx';
+import { Empty } from '../kit/loaded.tsx';
 import { When } from '../kit/time.tsx';
 import { type Paged, usePaged } from '../kit/use-paged.ts';
 import { CaseLink, ChangeLink, ProofBadge, StateBadge } from './patch-parts.tsx';
@@ -47,23 +48,18 @@ export function PatchTable({ filter }: { filter: PatchFilter }): ReactNode {
     { header: words.made, tight: true, from: 'md', cell: (patch) => <When at={patch.created_at} /> },
   ];
   return (
-    <Loaded query={patches}>
-      {(rows) => (
-        <DataTable
-          label={words.patches}
-          rows={rows}
-          columns={columns}
-          rowKey={({ id }) => id}
-          more={patches.more}
-          empty={
-            (filter.state ?? filter.branch ?? filter.needs_file) ? (
-              <Empty icon={Bandage} title={words.noMatch} />
-            ) : (
-              <Empty icon={Bandage} title={words.none} hint={words.noneHint} />
-            )
-          }
-        />
-      )}
-    </Loaded>
+    <PagedTable
+      paged={patches}
+      label={words.patches}
+      columns={columns}
+      rowKey={({ id }) => id}
+      empty={
+        (filter.state ?? filter.branch ?? filter.needs_file) ? (
+          <Empty icon={Bandage} title={words.noMatch} />
+        ) : (
+          <Empty icon={Bandage} title={words.none} hint={words.noneHint} />
+        )
+      }
+    />
   );
 }

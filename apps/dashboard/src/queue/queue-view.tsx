@@ -16,7 +16,7 @@ import { Page, Section } from '../kit/page.tsx';
 import { StandingBadge } from '../kit/standing.tsx';
 import { When } from '../kit/time.tsx';
 import { useAction, useConfirm } from '../kit/use-action.tsx';
-import { defineWords, useCommonWords } from '../kit/words.ts';
+import { defineWords } from '../kit/words.ts';
 import { WhyItWaits } from './why-it-waits.tsx';
 
 /** Devices and other projects' tasks change why a task waits, and send no event for the queue. */
@@ -106,7 +106,7 @@ export function QueueView(): ReactNode {
 }
 
 function Tasks({ tasks }: { tasks: QueuedTask[] }): ReactNode {
-  const [words, common, may, confirm] = [useWords(), useCommonWords(), useMay('tester'), useConfirm()];
+  const [words, may, confirm] = [useWords(), useMay('tester'), useConfirm()];
   const cancel = useAction((id: string) => farm.cancel(id));
   const columns: Column<QueuedTask>[] = [
     { header: words.status, tight: true, cell: ({ status }) => <StandingBadge standing={status} /> },
@@ -139,29 +139,7 @@ function Tasks({ tasks }: { tasks: QueuedTask[] }): ReactNode {
     { header: words.why, from: 'sm', cell: (task) => <WhyItWaits task={task} /> },
     { header: words.since, from: 'sm', tight: true, cell: ({ queued_at: at }) => <When at={at} /> },
   ];
-  if (may) {
-    columns.push({
-      header: common.actions,
-      unlabelled: true,
-      tight: true,
-      cell: ({ id, number, name }) => (
-        <ActionIcon
-          variant="subtle"
-          color="gray"
-          aria-label={words.cancelOne(number)}
-          title={words.cancelOne(number)}
-          onClick={() =>
-            confirm(
-              { title: words.cancelOne(number), body: words.cancelBody(name), confirm: words.cancel },
-              () => cancel.mutate(id),
-            )
-          }
-        >
-          <X size={16} />
-        </ActionIcon>
-      ),
-    });
-  }
+
   const empty = (
     <Empty icon={ListOrdered} title={words.none} hint={words.noneHint}>
       {may && (
@@ -172,7 +150,32 @@ function Tasks({ tasks }: { tasks: QueuedTask[] }): ReactNode {
     </Empty>
   );
   return (
-    <DataTable label={words.queue} rows={tasks} columns={columns} rowKey={({ id }) => id} empty={empty} />
+    <DataTable
+      label={words.queue}
+      rows={tasks}
+      columns={columns}
+      actions={
+        may &&
+        (({ id, number, name }) => (
+          <ActionIcon
+            variant="subtle"
+            color="gray"
+            aria-label={words.cancelOne(number)}
+            title={words.cancelOne(number)}
+            onClick={() =>
+              confirm(
+                { title: words.cancelOne(number), body: words.cancelBody(name), confirm: words.cancel },
+                () => cancel.mutate(id),
+              )
+            }
+          >
+            <X size={16} />
+          </ActionIcon>
+        ))
+      }
+      rowKey={({ id }) => id}
+      empty={empty}
+    />
   );
 }
 

@@ -3,7 +3,7 @@
 import { Anchor, Badge, Button, Menu, Text } from '@mantine/core';
 import { FileText } from 'lucide-react';
 import { parseAsString, useQueryStates } from 'nuqs';
-import { type ReactNode, useEffect } from 'react';
+import type { ReactNode } from 'react';
 import { describeSize, type ReportFile } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
@@ -12,12 +12,12 @@ import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
 import { PagedTable } from '../kit/loaded-table.tsx';
 import { Empty } from '../kit/loaded.tsx';
-import { MoreMenu } from '../kit/more-menu.tsx';
+import { ConfirmItem } from '../kit/menu-items.tsx';
+import { RowMenu } from '../kit/more-menu.tsx';
 import { Page } from '../kit/page.tsx';
 import { useReportWords } from '../kit/report-menu.tsx';
 import { ShareDialog, useShareWords } from '../kit/share-dialog.tsx';
 import { When } from '../kit/time.tsx';
-import { useAction, useConfirm } from '../kit/use-action.tsx';
 import { useMenuDialog } from '../kit/use-menu-dialog.ts';
 import { usePaged } from '../kit/use-paged.ts';
 import { defineWords, useCommonWords } from '../kit/words.ts';
@@ -54,18 +54,17 @@ const useWords = defineWords({
 const POLL_MS = 2000;
 
 export function ReportList(): ReactNode {
-  const [words, common] = [useWords(), useCommonWords()];
+  const words = useWords();
   const [of, setOf] = useQueryStates({ task_id: parseAsString, batch_id: parseAsString });
   const filter = { task_id: of.task_id ?? undefined, batch_id: of.batch_id ?? undefined };
-  const paged = usePaged(['reports', filter], async (before) => {
-    const page = await farm.reports.list({ ...filter, before });
-    return [page.reports, page.next_before];
-  });
-  const [waiting, refetch] = [paged.data?.some(({ finished_at: at }) => at === null), paged.refetch];
-  useEffect(() => {
-    const timer = waiting ? setInterval(refetch, POLL_MS) : undefined;
-    return () => clearInterval(timer);
-  }, [waiting, refetch]);
+  const paged = usePaged(
+    ['reports', filter],
+    async (before) => {
+      const page = await farm.reports.list({ ...filter, before });
+      return [page.reports, page.next_before];
+    },
+    (reports) => reports.some(({ finished_at: at }) => at === null) && POLL_MS,
+  );
 
   const columns: Column<ReportFile>[] = [
     { header: words.report, cell: (report) => <Named report={report} /> },
@@ -88,7 +87,6 @@ export function ReportList(): ReactNode {
     { header: words.by, from: 'md', cell: (report) => report.requested_by },
     { header: words.made, from: 'sm', tight: true, cell: (report) => <When at={report.created_at} /> },
     { header: words.expires, from: 'md', tight: true, cell: (report) => <When at={report.expires_at} /> },
-    { header: common.actions, unlabelled: true, tight: true, cell: (report) => <Actions report={report} /> },
   ];
   const scope = filter.task_id ? words.ofTask : filter.batch_id && words.ofBatch;
   return (
@@ -107,6 +105,7 @@ export function ReportList(): ReactNode {
         paged={paged}
         label={words.title}
         columns={columns}
+        actions={(report) => <Actions report={report} />}
         rowKey={({ id }) => id}
         empty={<Empty icon={FileText} title={words.none} hint={words.noneHint} />}
       />
@@ -138,29 +137,25 @@ function Named({
 
 function Actions({ report: { id, url, format, name: given } }: { report: ReportFile }): ReactNode {
   const [words, common, sharing, formats] = [useWords(), useCommonWords(), useShareWords(), useReportWords()];
-  const [mayDelete, confirm] = [useMay('tester'), useConfirm()];
+  const mayDelete = useMay('tester');
   const { dialog, open, close, menu } = useMenuDialog<'share'>();
-  const remove = useAction(() => farm.reports.delete(id));
+
   const name = given ?? formats[format];
   if (!url && !mayDelete) return null;
   return (
     <>
-      <MoreMenu inRow ref={menu} label={`${common.actions}: ${name}`}>
+      <RowMenu ref={menu} name={name}>
+        {' '}
         {url && <Menu.Item onClick={() => open('share')}>{sharing.share}</Menu.Item>}
         {mayDelete && (
-          <Menu.Item
-            color="red"
-            onClick={() =>
-              confirm(
-                { title: `${common.delete}: ${name}`, body: words.deleting, confirm: common.delete },
-                remove.mutate,
-              )
-            }
-          >
-            {common.delete}
-          </Menu.Item>
-        )}
-      </MoreMenu>
+          <ConfirmItem
+            verb={common.delete}
+            name={name}
+            body={words.deleting}
+            act={() => farm.reports.delete(id)}
+          />
+        )}{' '}
+      </RowMenu>
       {dialog && url && <ShareDialog name={name} url={url} onClose={close} />}
     </>
   );

@@ -6,9 +6,10 @@ import type { Schedule } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
+import { ConfirmItem } from '../kit/menu-items.tsx';
 import { MoreMenu } from '../kit/more-menu.tsx';
 import { useRequestId } from '../kit/request-id.ts';
-import { useAction, useConfirm } from '../kit/use-action.tsx';
+import { useAction } from '../kit/use-action.tsx';
 import { defineWords, useCommonWords } from '../kit/words.ts';
 import { useOutcomeWords } from './firing.tsx';
 
@@ -17,7 +18,6 @@ const useWords = defineWords({
   pause: ['Pause', '暂停'],
   resume: ['Resume', '继续'],
   actions: [(name: string) => `Actions for ${name}`, (name: string) => `${name} 的操作`],
-  deleteTitle: [(name: string) => `Delete ${name}?`, (name: string) => `删除 ${name}？`],
   deleteBody: [
     'The schedule and its past firings go for good. Its batches stay.',
     '定时计划及其触发记录将被永久删除，已生成的批次会保留。',
@@ -33,7 +33,7 @@ export function ScheduleActions({
   inRow?: boolean;
 }): ReactNode {
   const [words, common, outcomes] = [useWords(), useCommonWords(), useOutcomeWords()];
-  const [confirm, router, requestId] = [useConfirm(), useRouter(), useRequestId()];
+  const [router, requestId] = [useRouter(), useRequestId()];
   const run = useAction(async () => {
     const { batch, outcome, reason } = await farm.schedules.run(name, {
       request_id: requestId([name, last?.id]),
@@ -45,10 +45,8 @@ export function ScheduleActions({
   // Until the batch's page has opened, another click would be another firing.
   const starting = run.isPending || Boolean(run.data);
   const toggle = useAction(() => (paused ? farm.schedules.resume(name) : farm.schedules.pause(name)));
-  const remove = useAction(() => farm.schedules.delete(name), {
-    onDone: () => router.replace('/schedules/'),
-  });
-  const [edit, toggled] = [`${links.schedule(name)}&edit=true`, paused ? words.resume : words.pause];
+
+  const [edit, toggled] = [links.editSchedule(name), paused ? words.resume : words.pause];
   return (
     <>
       {!inRow && (
@@ -74,17 +72,12 @@ export function ScheduleActions({
             </Menu.Item>
           </>
         )}
-        <Menu.Item
-          color="red"
-          onClick={() =>
-            confirm(
-              { title: words.deleteTitle(name), body: words.deleteBody, confirm: common.delete },
-              remove.mutate,
-            )
-          }
-        >
-          {common.delete}…
-        </Menu.Item>
+        <ConfirmItem
+          verb={common.delete}
+          name={name}
+          body={words.deleteBody}
+          act={() => farm.schedules.delete(name).then(() => router.replace('/schedules/'))}
+        />
       </MoreMenu>
     </>
   );

@@ -1,10 +1,10 @@
 import { Button, Group, Select, SimpleGrid, Stack, TextInput } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { AppId, canonical, OVERLAPS, type Schedule, type ScheduleChange } from '#contracts';
 import { hasCases, PlanFields } from '../batches/plan-fields.tsx';
 import { farm } from '../farm/farm.ts';
+import { useNewestBuilds } from '../farm/queries.ts';
 import { describeBuild, useBuild } from '../kit/build-picker.tsx';
 import { ChangedMeanwhile } from '../kit/changed-meanwhile.tsx';
 import { Link } from '../kit/link.tsx';
@@ -169,9 +169,7 @@ interface InstallProps {
 function Install({ app, buildId, onChange }: InstallProps): ReactNode {
   const [words, names, chosen] = [useWords(), useScheduleWords(), useBuild(buildId)];
   const [typed, setTyped] = useState('');
-  const builds =
-    useQuery({ queryKey: ['builds', 'newest'], queryFn: () => farm.builds.list({ limit: 200 }) }).data
-      ?.builds ?? [];
+  const builds = useNewestBuilds().data ?? [];
   // An app can be named before its first build is there.
   const apps = new Set([
     ...builds.map((each) => each.app),

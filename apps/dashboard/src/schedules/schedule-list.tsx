@@ -84,13 +84,7 @@ export function ScheduleList(): ReactNode {
         ),
     },
   ];
-  if (may)
-    columns.push({
-      header: common.actions,
-      unlabelled: true,
-      tight: true,
-      cell: (row) => <ScheduleActions schedule={row} inRow />,
-    });
+
   const empty = (
     <Empty icon={CalendarClock} title={words.none} hint={words.noneHint}>
       {may && (
@@ -116,6 +110,7 @@ export function ScheduleList(): ReactNode {
         rowsOf={(list) => list.schedules}
         label={names.schedules}
         columns={columns}
+        actions={may && ((row) => <ScheduleActions schedule={row} inRow />)}
         rowKey={({ id }) => id}
         empty={empty}
       />

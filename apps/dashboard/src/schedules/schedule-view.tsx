@@ -6,12 +6,13 @@ import { CalendarClock, Lock } from 'lucide-react';
 import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryState, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { type Firing, FiringOutcome, type Schedule } from '#contracts';
-import { Facts } from '../batches/facts.tsx';
 import { useOptionWords } from '../batches/option-words.ts';
 import { useOptionFacts } from '../batches/use-option-facts.ts';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
-import { type Column, DataTable } from '../kit/data-table.tsx';
+import type { Column } from '../kit/data-table.tsx';
+import { Facts } from '../kit/facts.tsx';
+import { PagedTable } from '../kit/loaded-table.tsx';
 import { Empty, Loaded } from '../kit/loaded.tsx';
 import { Page, Section } from '../kit/page.tsx';
 import { StandingBadge } from '../kit/standing.tsx';
@@ -200,18 +201,14 @@ function Firings({ schedule: { name, last } }: { schedule: Schedule }): ReactNod
   );
   return (
     <Section title={words.past} actions={last && filter}>
-      <Loaded query={paged}>
-        {(rows) => (
-          <DataTable
-            label={words.past}
-            rows={rows}
-            columns={columns}
-            rowKey={({ id }) => id}
-            empty={empty}
-            more={paged.more}
-          />
-        )}
-      </Loaded>
+      <PagedTable
+        bare
+        paged={paged}
+        label={words.past}
+        columns={columns}
+        rowKey={({ id }) => id}
+        empty={empty}
+      />
     </Section>
   );
 }

@@ -1,6 +1,6 @@
 'use client';
 
-import { Button, Code, Group, SimpleGrid, Text, TextInput } from '@mantine/core';
+import { Button, Code, Group, Menu, SimpleGrid, Text, TextInput } from '@mantine/core';
 import { Dropzone } from '@mantine/dropzone';
 import { useDebouncedValue, useDisclosure } from '@mantine/hooks';
 import { Package, Upload } from 'lucide-react';
@@ -9,9 +9,14 @@ import { type ReactNode, useState } from 'react';
 import { BUILD_TOO_LARGE, describeSize, MAIN_LINE, MAX_BUILD_BYTES } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
+import { describeBuild } from '../kit/build-picker.tsx';
 import { FormDialog, problemAt } from '../kit/form.tsx';
+import { Link } from '../kit/link.tsx';
+import { links } from '../kit/links.ts';
 import { PagedTable } from '../kit/loaded-table.tsx';
 import { Empty } from '../kit/loaded.tsx';
+import { RowMenu } from '../kit/more-menu.tsx';
+import { NoMatch } from '../kit/no-match.tsx';
 import { Page } from '../kit/page.tsx';
 import { When } from '../kit/time.tsx';
 import { useAction } from '../kit/use-action.tsx';
@@ -34,6 +39,8 @@ const useWords = defineWords({
     '上传应用的 APK 后，即可在任务或批次中选用。',
   ],
   noMatch: ['No build fits', '没有匹配的构建'],
+  task: ['Run a task on it', '用它运行任务'],
+  batch: ['Run a batch on it', '用它运行批次'],
   app: ['App', '应用'],
   version: ['Version', '版本'],
   branch: ['Branch', '分支'],
@@ -57,7 +64,7 @@ const TEXT = parseAsString.withDefault('');
 const FILTER = { app: TEXT, branch: TEXT, commit: TEXT };
 
 export function BuildsPage(): ReactNode {
-  const [words, mayUpload] = [useWords(), useMay('tester')];
+  const [words, tester] = [useWords(), useMay('tester')];
   const [uploading, { open, close }] = useDisclosure();
   const [typed, setTyped] = useQueryStates(FILTER);
   const [settled] = useDebouncedValue(typed, 400);
@@ -72,7 +79,7 @@ export function BuildsPage(): ReactNode {
       title={words.title}
       about={words.about}
       actions={
-        mayUpload && (
+        tester && (
           <Button leftSection={<Upload size={16} />} onClick={open}>
             {words.upload}
           </Button>
@@ -101,11 +108,11 @@ export function BuildsPage(): ReactNode {
         label={words.title}
         rowKey={({ id, branch, commit }) => `${id}/${branch}/${commit}`}
         empty={
-          <Empty
-            icon={Package}
-            title={filtered ? words.noMatch : words.none}
-            hint={!filtered && words.noneHint}
-          />
+          filtered ? (
+            <NoMatch title={words.noMatch} onClear={() => setTyped(null)} />
+          ) : (
+            <Empty icon={Package} title={words.none} hint={words.noneHint} />
+          )
         }
         columns={[
           {
@@ -161,6 +168,25 @@ export function BuildsPage(): ReactNode {
             from: 'sm',
           },
         ]}
+        actions={
+          tester &&
+          ((build) => (
+            <RowMenu name={describeBuild(build)}>
+              <Menu.Item component={Link} href={links.run({ build: build.id })}>
+                {words.task}
+              </Menu.Item>
+              <Menu.Item
+                component={Link}
+                href={links.newBatch({
+                  build: build.id,
+                  branch: build.branch === MAIN_LINE ? undefined : build.branch,
+                })}
+              >
+                {words.batch}
+              </Menu.Item>
+            </RowMenu>
+          ))
+        }
       />
       <Pools />
       {uploading && <UploadDialog onClose={close} />}

@@ -1,7 +1,7 @@
 'use client';
 
 import { Button, Fieldset, Group, Paper, Select, SimpleGrid, Stack, Text } from '@mantine/core';
-import { useQuery, useQueryClient } from '@tanstack/react-query';
+import { useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import {
   DEFAULT_AUTOPILOT,
@@ -14,6 +14,7 @@ import {
 } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
+import { useDefaults, usePools } from '../farm/queries.ts';
 import { Form } from '../kit/form.tsx';
 import { Loaded, Trouble } from '../kit/loaded.tsx';
 import { Page } from '../kit/page.tsx';
@@ -21,7 +22,7 @@ import { RunSettingsFields } from '../kit/run-settings.tsx';
 import { When } from '../kit/time.tsx';
 import { useAction } from '../kit/use-action.tsx';
 import { defineWords, useCommonWords, LANGUAGE_OPTIONS } from '../kit/words.ts';
-import { useDraft } from './use-draft.ts';
+import { useEdits } from './use-edits.ts';
 
 const useWords = defineWords({
   title: ['Defaults', '默认设置'],
@@ -47,7 +48,7 @@ const BUILT_IN = {
 
 export function DefaultsPage(): ReactNode {
   const words = useWords();
-  const query = useQuery({ queryKey: ['defaults'], queryFn: () => farm.defaults.get() });
+  const query = useDefaults();
   return (
     <Page title={words.title} about={words.about}>
       <Loaded query={query}>{(view) => <DefaultsForm view={view} />}</Loaded>
@@ -62,9 +63,8 @@ function DefaultsForm({ view }: { view: DefaultsView }): ReactNode {
     useQueryClient(),
     useMay('admin'),
   ];
-  const { value, set, changes, reset } = useDraft<Defaults, DefaultsChanges>(view.defaults);
-  const pools =
-    useQuery({ queryKey: ['devices', 'pools'], queryFn: () => farm.builds.pools() }).data?.pools ?? [];
+  const { value, set, changes, reset } = useEdits<Defaults, DefaultsChanges>(view.defaults);
+  const pools = usePools().data ?? [];
   const { device, report_language: language, ...run } = value;
   const save = useAction(() => farm.defaults.change(changes ?? {}), {
     inPlace: true,

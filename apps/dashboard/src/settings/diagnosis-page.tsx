@@ -7,15 +7,15 @@ import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import type { Check, RepairAction } from '#contracts';
 import { nameOf } from '../devices/device-state.tsx';
-import { useDevices } from '../devices/use-devices.ts';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
+import { readOnce, useDevices } from '../farm/queries.ts';
+import { Findings } from '../kit/findings.tsx';
 import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
 import { Loaded, Trouble } from '../kit/loaded.tsx';
 import { Page, Section } from '../kit/page.tsx';
 import { defineWords } from '../kit/words.ts';
-import { Findings } from './findings.tsx';
 
 const useWords = defineWords({
   title: ['Diagnosis', '诊断'],
@@ -59,7 +59,7 @@ function Diagnosis({ device }: { device: string | undefined }): ReactNode {
   const query = useQuery({
     queryKey,
     queryFn: () => farm.diagnose({ device }),
-    refetchOnWindowFocus: false,
+    staleTime: readOnce,
     gcTime: 0,
   });
   const repair = useMutation({

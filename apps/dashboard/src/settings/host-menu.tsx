@@ -1,11 +1,13 @@
-import { Menu, NativeSelect, NumberInput, Text, TextInput } from '@mantine/core';
+import { Menu, NativeSelect } from '@mantine/core';
 import { modals } from '@mantine/modals';
 import { type ReactNode, useState } from 'react';
 import { DEFAULT_GRACE_MINUTES, type Host, HOST_TOKEN_DAYS } from '#contracts';
 import { farm } from '../farm/farm.ts';
+import { askText } from '../kit/ask-text.tsx';
 import { DialogForm } from '../kit/dialog-form.tsx';
+import { NumberField } from '../kit/fields.tsx';
+import { ActionItem, ConfirmItem } from '../kit/menu-items.tsx';
 import { RowMenu } from '../kit/more-menu.tsx';
-import { useAction, useConfirm } from '../kit/use-action.tsx';
 import { defineWords } from '../kit/words.ts';
 
 const useWords = defineWords({
@@ -40,15 +42,15 @@ export type Days = number | null;
 export function DaysField({ days, onChange }: { days: Days; onChange: (days: Days) => void }): ReactNode {
   const words = useWords();
   return (
-    <NumberInput
+    <NumberField
       label={words.days}
       placeholder={words.never}
       min={1}
       max={3650}
       allowDecimal={false}
       hideControls
-      value={days ?? ''}
-      onChange={(value) => onChange(typeof value === 'number' ? value : null)}
+      value={days ?? undefined}
+      onChange={(value) => onChange(value ?? null)}
     />
   );
 }
@@ -59,51 +61,48 @@ interface Props {
 }
 
 export function HostMenu({ host, onToken }: Props): ReactNode {
-  const [words, confirm] = [useWords(), useConfirm()];
+  const words = useWords();
   const { id, name, own, drained, tokens, connected } = host;
-  const { mutate } = useAction((act: () => Promise<unknown>) => act());
-  const form = (verb: string, children: ReactNode): ReactNode => (
-    <Menu.Item onClick={() => modals.open({ title: `${verb}: ${name}`, children })}>{verb}</Menu.Item>
-  );
-  const danger = (verb: string, body: string, act: () => Promise<unknown>): ReactNode => (
-    <Menu.Item
-      color="red"
-      onClick={() => confirm({ title: `${verb}: ${name}`, body, confirm: verb }, () => mutate(act))}
-    >
-      {verb}
-    </Menu.Item>
-  );
+  const drain = (): void =>
+    askText({
+      title: `${words.drain}: ${name}`,
+      hint: words.draining,
+      label: words.reason,
+      optional: true,
+      maxLength: 500,
+      verb: words.drain,
+      act: (reason) => farm.service.drainHost(id, { reason: reason || undefined }),
+    });
+  const rotate = (): void =>
+    void modals.open({
+      title: `${words.rotate}: ${name}`,
+      children: <RotateForm host={host} onToken={onToken} />,
+    });
   return (
     <RowMenu name={name}>
       {drained ? (
-        <Menu.Item onClick={() => mutate(() => farm.service.restoreHost(id))}>{words.restore}</Menu.Item>
+        <ActionItem verb={words.restore} act={() => farm.service.restoreHost(id)} />
       ) : (
-        form(words.drain, <DrainForm id={id} />)
+        <Menu.Item onClick={drain}>{words.drain}</Menu.Item>
       )}
-      {!own && form(words.rotate, <RotateForm host={host} onToken={onToken} />)}
-      {!own && tokens.length > 0 && danger(words.revoke, words.revoking, () => farm.service.revokeHost(id))}
-      {!(own && connected) && danger(words.remove, words.removing, () => farm.service.removeHost(id))}
+      {!own && <Menu.Item onClick={rotate}>{words.rotate}</Menu.Item>}
+      {!own && tokens.length > 0 && (
+        <ConfirmItem
+          verb={words.revoke}
+          name={name}
+          body={words.revoking}
+          act={() => farm.service.revokeHost(id)}
+        />
+      )}
+      {!(own && connected) && (
+        <ConfirmItem
+          verb={words.remove}
+          name={name}
+          body={words.removing}
+          act={() => farm.service.removeHost(id)}
+        />
+      )}
     </RowMenu>
-  );
-}
-
-function DrainForm({ id }: { id: string }): ReactNode {
-  const words = useWords();
-  const [reason, setReason] = useState('');
-  return (
-    <DialogForm
-      verb={words.drain}
-      act={() => farm.service.drainHost(id, { reason: reason.trim() || undefined })}
-    >
-      <Text size="sm">{words.draining}</Text>
-      <TextInput
-        label={words.reason}
-        data-autofocus
-        maxLength={500}
-        value={reason}
-        onChange={({ target }) => setReason(target.value)}
-      />
-    </DialogForm>
   );
 }
 

@@ -1,18 +1,20 @@
 'use client';
 
-import { Alert, Badge, Box, Button, Paper, Stack, Text, TextInput } from '@mantine/core';
+import { Alert, Badge, Box, Stack, Text, TextInput } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
-import { Plus, Server } from 'lucide-react';
+import { Server } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { type Host, HOST_TOKEN_DAYS } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { useMay, useMe } from '../farm/me.ts';
-import { type Column, DataTable } from '../kit/data-table.tsx';
+import { useDevices } from '../farm/queries.ts';
+import type { Column } from '../kit/data-table.tsx';
 import { FormDialog, problemAt } from '../kit/form.tsx';
 import { isLoopback } from '../kit/links.ts';
-import { Empty, Loaded } from '../kit/loaded.tsx';
-import { Page } from '../kit/page.tsx';
+import { LoadedTable } from '../kit/loaded-table.tsx';
+import { Empty } from '../kit/loaded.tsx';
+import { AddButton, Page } from '../kit/page.tsx';
 import { ShownOnce } from '../kit/shown-once.tsx';
 import { When } from '../kit/time.tsx';
 import { useAction } from '../kit/use-action.tsx';
@@ -99,8 +101,7 @@ function HostState({ host: { state, detail, drained, held } }: { host: Host }): 
 export function HostsPage(): ReactNode {
   const [words, common, mayAdd] = [useWords(), useCommonWords(), useMay('farm admin')];
   const [adding, { open, close }] = useDisclosure();
-  const [name, setName] = useState('');
-  const [days, setDays] = useState<Days>(HOST_TOKEN_DAYS);
+
   const origin = useMe().public_url ?? location.origin;
   const [made, setMade] = useState<{ name: string; token: string; earlier: string[] }>();
   const query = useQuery({
@@ -108,7 +109,8 @@ export function HostsPage(): ReactNode {
     queryFn: () => farm.hosts(),
     refetchInterval: made ? 2000 : 15_000,
   });
-  const devices = useQuery({ queryKey: ['devices'], queryFn: () => farm.devices() }).data?.devices ?? [];
+  const version = query.data?.version;
+  const devices = useDevices().data?.devices ?? [];
   const show = (host: string, token: string): void => {
     const { tokens = [] } = query.data?.hosts.find((each) => each.name === host) ?? {};
     setMade({ name: host, token, earlier: tokens.map(({ id }) => id) });
@@ -117,14 +119,7 @@ export function HostsPage(): ReactNode {
     host === made?.name &&
     connected &&
     tokens.some(({ id, in_use: inUse }) => inUse && !made.earlier.includes(id));
-  const add = useAction(() => farm.addHost(name, { expires_in_days: days }), {
-    inPlace: true,
-    onDone: ({ token }) => {
-      close();
-      setName('');
-      show(name, token);
-    },
-  });
+
   const tally = (host: Host): string => {
     const own = devices.filter((device) => device.host === host.name && device.connection !== 'absent');
     return own.length === 0 ? '—' : words.enrolled(own.filter(({ enrolled }) => enrolled).length, own.length);
@@ -135,85 +130,48 @@ export function HostsPage(): ReactNode {
     tight: true,
     cell: ({ tokens }) => <When at={(tokens.find((token) => token.in_use) ?? tokens.at(-1))?.expires_at} />,
   };
-  const menu: Column<Host> = {
-    header: common.actions,
-    unlabelled: true,
-    tight: true,
-    cell: (host) => <HostMenu host={host} onToken={(token) => show(host.name, token)} />,
-  };
+
   return (
     <Page
       title={words.title}
       about={words.about}
-      actions={
-        mayAdd && (
-          <Button
-            leftSection={<Plus size={16} />}
-            onClick={() => {
-              add.reset();
-              open();
-            }}
-          >
-            {words.add}
-          </Button>
-        )
-      }
+      actions={mayAdd && <AddButton label={words.add} onClick={open} />}
     >
-      <Loaded query={query}>
-        {({ hosts, version }) => (
-          <Paper>
-            <DataTable
-              label={words.title}
-              rows={hosts}
-              rowKey={({ id }) => id}
-              empty={<Empty icon={Server} title={words.none} hint={words.noneHint} />}
-              columns={[
-                {
-                  header: common.name,
-                  cell: (host) => <Box miw={96}>{host.name}</Box>,
-                  sortBy: (host) => host.name,
-                },
-                { header: words.state, cell: (host) => <HostState host={host} /> },
-                {
-                  header: words.version,
-                  from: 'sm',
-                  tight: true,
-                  cell: (host) => (
-                    <>
-                      {host.version ?? '—'}
-                      {(host.version ?? version) !== version && (
-                        <Text size="xs" c="dimmed">
-                          {words.farmHas(version)}
-                        </Text>
-                      )}
-                    </>
-                  ),
-                },
-                { header: words.devices, from: 'xs', tight: true, cell: tally },
-                { header: words.seen, from: 'sm', tight: true, cell: ({ seen_at: at }) => <When at={at} /> },
-                ...(mayAdd ? [expiry, menu] : []),
-              ]}
-            />
-          </Paper>
-        )}
-      </Loaded>
-      {adding && (
-        <FormDialog title={words.add} submit={common.add} action={add} fields={['name']} onClose={close}>
-          <TextInput
-            label={common.name}
-            required
-            data-autofocus
-            placeholder="rack-1"
-            error={problemAt(add.error, 'name')}
-            value={name}
-            onChange={({ target }) => setName(target.value.trim())}
-          />
-          <DaysField days={days} onChange={setDays} />
-          <Text size="sm" c="dimmed">
-            {words.fleet}
-          </Text>
-        </FormDialog>
-      )}
+      <LoadedTable
+        query={query}
+        rowsOf={(list) => list.hosts}
+        label={words.title}
+        rowKey={({ id }) => id}
+        empty={<Empty icon={Server} title={words.none} hint={words.noneHint} />}
+        columns={[
+          {
+            header: common.name,
+            cell: (host) => <Box miw={96}>{host.name}</Box>,
+            sortBy: (host) => host.name,
+          },
+          { header: words.state, cell: (host) => <HostState host={host} /> },
+          {
+            header: words.version,
+            from: 'sm',
+            tight: true,
+            cell: (host) => (
+              <>
+                {host.version ?? '—'}
+                {version && (host.version ?? version) !== version && (
+                  <Text size="xs" c="dimmed">
+                    {words.farmHas(version)}
+                  </Text>
+                )}
+              </>
+            ),
+          },
+          { header: words.devices, from: 'xs', tight: true, cell: tally },
+          { header: words.seen, from: 'sm', tight: true, cell: ({ seen_at: at }) => <When at={at} /> },
+          ...(mayAdd ? [expiry] : []),
+        ]}
+        actions={mayAdd && ((host) => <HostMenu host={host} onToken={(token) => show(host.name, token)} />)}
+      />
+      {adding && <AddDialog onAdded={show} onClose={close} />}
       {made && (
         <ShownOnce
           title={words.start(made.name)}
@@ -228,5 +186,41 @@ export function HostsPage(): ReactNode {
         </ShownOnce>
       )}
     </Page>
+  );
+}
+
+function AddDialog({
+  onAdded,
+  onClose,
+}: {
+  onAdded: (name: string, token: string) => void;
+  onClose: () => void;
+}): ReactNode {
+  const [words, common] = [useWords(), useCommonWords()];
+  const [name, setName] = useState('');
+  const [days, setDays] = useState<Days>(HOST_TOKEN_DAYS);
+  const add = useAction(() => farm.addHost(name, { expires_in_days: days }), {
+    inPlace: true,
+    onDone: ({ token }) => {
+      onClose();
+      onAdded(name, token);
+    },
+  });
+  return (
+    <FormDialog title={words.add} submit={common.add} action={add} fields={['name']} onClose={onClose}>
+      <TextInput
+        label={common.name}
+        required
+        data-autofocus
+        placeholder="rack-1"
+        error={problemAt(add.error, 'name')}
+        value={name}
+        onChange={({ target }) => setName(target.value.trim())}
+      />
+      <DaysField days={days} onChange={setDays} />
+      <Text size="sm" c="dimmed">
+        {words.fleet}
+      </Text>
+    </FormDialog>
   );
 }

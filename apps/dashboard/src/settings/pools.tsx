@@ -1,11 +1,11 @@
 import { Switch } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
 import { Smartphone } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
-import { DataTable } from '../kit/data-table.tsx';
-import { Empty, Loaded } from '../kit/loaded.tsx';
+import { usePools } from '../farm/queries.ts';
+import { LoadedTable } from '../kit/loaded-table.tsx';
+import { Empty } from '../kit/loaded.tsx';
 import { Section } from '../kit/page.tsx';
 import { useAction, useConfirm } from '../kit/use-action.tsx';
 import { defineWords } from '../kit/words.ts';
@@ -31,7 +31,7 @@ const useWords = defineWords({
 
 export function Pools(): ReactNode {
   const [words, confirm, mayChange] = [useWords(), useConfirm(), useMay('farm admin')];
-  const query = useQuery({ queryKey: ['devices', 'pools'], queryFn: () => farm.builds.pools() });
+  const query = usePools();
   const change = useAction(([name, allow]: [string, boolean]) =>
     farm.builds.setPool(name, { allow_uninstall: allow }),
   );
@@ -41,32 +41,30 @@ export function Pools(): ReactNode {
     );
   return (
     <Section title={words.title} about={words.about}>
-      <Loaded query={query}>
-        {({ pools }) => (
-          <DataTable
-            label={words.title}
-            rows={pools}
-            rowKey={({ name }) => name}
-            empty={<Empty icon={Smartphone} title={words.none} hint={words.noneHint} />}
-            columns={[
-              { header: words.pool, cell: ({ name }) => name },
-              { header: words.devices, cell: ({ devices }) => devices, tight: true, align: 'right' },
-              {
-                header: words.uninstall,
-                tight: true,
-                cell: ({ name, allow_uninstall: allowed }) => (
-                  <Switch
-                    aria-label={`${words.uninstall}: ${name}`}
-                    checked={allowed}
-                    disabled={!mayChange}
-                    onChange={() => (allowed ? change.mutate([name, false]) : allow(name))}
-                  />
-                ),
-              },
-            ]}
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        bare
+        query={query}
+        rowsOf={(pools) => pools}
+        label={words.title}
+        rowKey={({ name }) => name}
+        empty={<Empty icon={Smartphone} title={words.none} hint={words.noneHint} />}
+        columns={[
+          { header: words.pool, cell: ({ name }) => name },
+          { header: words.devices, cell: ({ devices }) => devices, tight: true, align: 'right' },
+          {
+            header: words.uninstall,
+            tight: true,
+            cell: ({ name, allow_uninstall: allowed }) => (
+              <Switch
+                aria-label={`${words.uninstall}: ${name}`}
+                checked={allowed}
+                disabled={!mayChange}
+                onChange={() => (allowed ? change.mutate([name, false]) : allow(name))}
+              />
+            ),
+          },
+        ]}
+      />
     </Section>
   );
 }

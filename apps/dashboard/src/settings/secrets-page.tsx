@@ -1,20 +1,21 @@
 'use client';
 
-import { Button, Code, Menu, Paper, TextInput } from '@mantine/core';
+import { Code, Menu, TextInput } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { KeyRound, Plus } from 'lucide-react';
+import { KeyRound } from 'lucide-react';
 import { useQueryState } from 'nuqs';
 import { type ReactNode, useState } from 'react';
 import { type SecretList, VariableName } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
-import { type Column, DataTable } from '../kit/data-table.tsx';
 import { FormDialog, problemAt } from '../kit/form.tsx';
-import { Empty, Loaded } from '../kit/loaded.tsx';
+import { LoadedTable } from '../kit/loaded-table.tsx';
+import { Empty } from '../kit/loaded.tsx';
+import { ConfirmItem } from '../kit/menu-items.tsx';
 import { RowMenu } from '../kit/more-menu.tsx';
-import { Page } from '../kit/page.tsx';
+import { AddButton, Page } from '../kit/page.tsx';
 import { When } from '../kit/time.tsx';
-import { useAction, useConfirm } from '../kit/use-action.tsx';
+import { useAction } from '../kit/use-action.tsx';
 import { defineWords, useCommonWords } from '../kit/words.ts';
 
 const useWords = defineWords({
@@ -41,7 +42,6 @@ const useWords = defineWords({
     'There is a secret of this name. To change it, use its menu',
     '已有同名密钥。如需修改，请使用它的菜单',
   ],
-  delete: [(name: string) => `Delete ${name}?`, (name: string) => `删除 ${name}？`],
   deleteBody: [
     'Cases that use it cannot run until it is set again.',
     '重新设置之前，使用它的用例将无法运行。',
@@ -51,71 +51,54 @@ const useWords = defineWords({
 type Secret = SecretList['secrets'][number];
 
 export function SecretsPage(): ReactNode {
-  const [words, common, confirm, mayChange] = [useWords(), useCommonWords(), useConfirm(), useMay('admin')];
+  const [words, common, mayChange] = [useWords(), useCommonWords(), useMay('admin')];
   const query = useQuery({ queryKey: ['secrets'], queryFn: () => farm.secrets() });
+  const secrets = query.data?.secrets;
   const [editing, edit] = useState<{ name?: string }>();
   // A tester sends an admin here for a secret that a recording needs.
   const [asked, setAsked] = useQueryState('add');
-  const remove = useAction((name: string) => farm.deleteSecret(name));
-  const menu: Column<Secret> = {
-    header: common.actions,
-    unlabelled: true,
-    tight: true,
-    cell: ({ name }) => (
-      <RowMenu name={name}>
-        <Menu.Item onClick={() => edit({ name })}>{words.replace}</Menu.Item>
-        <Menu.Item
-          color="red"
-          onClick={() =>
-            confirm({ title: words.delete(name), body: words.deleteBody, confirm: common.delete }, () =>
-              remove.mutate(name),
-            )
-          }
-        >
-          {common.delete}
-        </Menu.Item>
-      </RowMenu>
-    ),
-  };
+
+  const menu = ({ name }: Secret): ReactNode => (
+    <RowMenu name={name}>
+      <Menu.Item onClick={() => edit({ name })}>{words.replace}</Menu.Item>
+      <ConfirmItem
+        verb={common.delete}
+        name={name}
+        body={words.deleteBody}
+        act={() => farm.deleteSecret(name)}
+      />{' '}
+    </RowMenu>
+  );
   return (
     <Page
       title={words.title}
       about={words.about}
-      actions={
-        mayChange && (
-          <Button leftSection={<Plus size={16} />} onClick={() => edit({})}>
-            {words.add}
-          </Button>
-        )
-      }
+      actions={mayChange && <AddButton label={words.add} onClick={() => edit({})} />}
     >
-      <Loaded query={query}>
-        {({ secrets }) => (
-          <Paper>
-            <DataTable
-              label={words.title}
-              rows={secrets}
-              rowKey={({ name }) => name}
-              empty={<Empty icon={KeyRound} title={words.none} hint={words.noneHint} />}
-              columns={[
-                { header: common.name, cell: ({ name }) => name, sortBy: ({ name }) => name },
-                { header: words.use, cell: ({ name }) => <Code>{`\${secrets.${name}}`}</Code>, from: 'sm' },
-                {
-                  header: words.changed,
-                  cell: ({ updated_at: at }) => <When at={at} />,
-                  sortBy: ({ updated_at: at }) => at,
-                  tight: true,
-                },
-                ...(mayChange ? [menu] : []),
-              ]}
-            />
-            {editing && <SecretDialog of={editing.name} others={secrets} onClose={() => edit(undefined)} />}
-            {mayChange && asked !== null && (
-              <SecretDialog suggested={asked} others={secrets} onClose={() => void setAsked(null)} />
-            )}
-          </Paper>
-        )}
-      </Loaded>
+      <LoadedTable
+        query={query}
+        rowsOf={(list) => list.secrets}
+        label={words.title}
+        rowKey={({ name }) => name}
+        empty={<Empty icon={KeyRound} title={words.none} hint={words.noneHint} />}
+        columns={[
+          { header: common.name, cell: ({ name }) => name, sortBy: ({ name }) => name },
+          { header: words.use, cell: ({ name }) => <Code>{`\${secrets.${name}}`}</Code>, from: 'sm' },
+          {
+            header: words.changed,
+            cell: ({ updated_at: at }) => <When at={at} />,
+            sortBy: ({ updated_at: at }) => at,
+            tight: true,
+          },
+        ]}
+        actions={mayChange && menu}
+      />
+      {secrets && editing && (
+        <SecretDialog of={editing.name} others={secrets} onClose={() => edit(undefined)} />
+      )}
+      {secrets && mayChange && asked !== null && (
+        <SecretDialog suggested={asked} others={secrets} onClose={() => void setAsked(null)} />
+      )}
     </Page>
   );
 }

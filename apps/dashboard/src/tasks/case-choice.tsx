@@ -1,9 +1,9 @@
-import { Anchor, NativeSelect, NumberInput, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Anchor, NativeSelect, SimpleGrid, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { type CaseDetail, MAIN_LINE, type SavedCase, stepCount } from '#contracts';
+import { CasePicker } from '../cases/case-picker.tsx';
 import { VersionField } from '../cases/version-field.tsx';
-import { CasePicker } from '../kit/case-picker.tsx';
-import { numberOf } from '../kit/form-values.ts';
+import { NumberField } from '../kit/fields.tsx';
 import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
 import { defineWords } from '../kit/words.ts';
@@ -82,14 +82,14 @@ export function CaseChoiceFields({ value, chosen, onChange }: Props): ReactNode 
             />
           )}
           {rows && (
-            <NumberInput
+            <NumberField
               label={words.row(rows)}
               min={1}
               max={rows}
               allowDecimal={false}
               placeholder="1"
-              value={value.row ?? ''}
-              onChange={(row) => onChange({ row: numberOf(row) ?? null })}
+              value={value.row ?? undefined}
+              onChange={(row) => onChange({ row: row ?? null })}
             />
           )}
         </SimpleGrid>

@@ -84,23 +84,18 @@ export function FilesPane({
           { header: words.source, cell: ({ source }) => source },
           { header: words.step, tight: true, cell: ({ place }) => place },
           { header: words.size, tight: true, align: 'right', cell: ({ size }) => size?.toLocaleString('en') },
-          {
-            header: sharing.share,
-            unlabelled: true,
-            tight: true,
-            cell: (row) => (
-              <ActionIcon
-                variant="subtle"
-                color="gray"
-                title={sharing.share}
-                aria-label={`${sharing.share}: ${row.name}`}
-                onClick={() => share(row)}
-              >
-                <Link2 size={16} />
-              </ActionIcon>
-            ),
-          },
         ]}
+        actions={(row) => (
+          <ActionIcon
+            variant="subtle"
+            color="gray"
+            title={sharing.share}
+            aria-label={`${sharing.share}: ${row.name}`}
+            onClick={() => share(row)}
+          >
+            <Link2 size={16} />{' '}
+          </ActionIcon>
+        )}
       />
     </>
   );

@@ -4,6 +4,7 @@ import { ScrollText } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { TraceStep } from '#contracts';
 import { farm } from '../farm/farm.ts';
+import { readOnce } from '../farm/queries.ts';
 import { Empty, Loaded } from '../kit/loaded.tsx';
 import { LogView } from '../kit/log-view.tsx';
 import { defineWords } from '../kit/words.ts';
@@ -33,7 +34,7 @@ export function LogcatPane({
     queryKey: ['logcat', attempt.id, index],
     queryFn: () => (unrun ? '' : farm.recordings.logcat(attempt.id, { step: index })),
     enabled: attempt.logcat_url !== null,
-    staleTime: 'static',
+    staleTime: readOnce,
   });
   const lines = useMemo(() => (query.data ?? '').split('\n').filter(Boolean), [query.data]);
   if (attempt.logcat_url === null)

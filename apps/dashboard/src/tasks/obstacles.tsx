@@ -96,7 +96,7 @@ export function fitting(
   return named.filter(({ api_level: level }) => (level ?? 0) >= min && (level ?? 0) <= max);
 }
 
-export function poolsOf(devices: Device[]): string[] {
+function poolsOf(devices: Device[]): string[] {
   return [...new Set(devices.map(({ pool }) => pool))].sort();
 }
 
@@ -148,4 +148,15 @@ export function NoComputer(): ReactNode {
       </Button>
     </Obstacle>
   );
+}
+
+/** Where nothing is named and the farm has only one pool, that one is chosen, in plain sight. */
+export function withOnlyPool(
+  asked: DeviceSelector | undefined,
+  enrolled: Device[] = [],
+): DeviceSelector | undefined {
+  const [only, another] = poolsOf(enrolled);
+  return asked?.id || asked?.pool || !only || another || only === DEFAULT_POOL
+    ? asked
+    : { ...asked, pool: only };
 }

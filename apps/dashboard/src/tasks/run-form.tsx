@@ -26,8 +26,11 @@ import {
   withSettings,
 } from '#contracts';
 import { CaseFiles, filesAfter } from '../cases/case-files.tsx';
+import { useCase } from '../cases/queries.ts';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
+import { useDefaults, useEnrolled } from '../farm/queries.ts';
+import { BuildPicker } from '../kit/build-picker.tsx';
 import { CaseEditor, requireCase, useCaseText } from '../kit/case-editor.tsx';
 import { DevicePicker } from '../kit/device-picker.tsx';
 import { links } from '../kit/links.ts';
@@ -35,11 +38,12 @@ import { Empty, Trouble } from '../kit/loaded.tsx';
 import { Page, Section } from '../kit/page.tsx';
 import { PriorityField } from '../kit/priority-field.tsx';
 import { useRequestId } from '../kit/request-id.ts';
-import { BuildPicker, RunSettingsFields } from '../kit/run-settings.tsx';
+import { RunSettingsFields } from '../kit/run-settings.tsx';
+import { TargetSwitch } from '../kit/target-switch.tsx';
 import { useAction } from '../kit/use-action.tsx';
 import { defineWords } from '../kit/words.ts';
 import { CaseChoiceFields } from './case-choice.tsx';
-import { fitting, NoComputer, NoDevice, NoModel, poolsOf } from './obstacles.tsx';
+import { fitting, NoComputer, NoDevice, NoModel, withOnlyPool } from './obstacles.tsx';
 
 const useWords = defineWords({
   title: ['New task', '新建任务'],
@@ -65,9 +69,6 @@ const useWords = defineWords({
   ],
   app: ['App to restart first', '先重启的应用'],
   noApp: ['None: start from what the phone shows', '不指定：从手机当前画面开始'],
-  target: ['Runs on', '运行位置'],
-  android: ['A phone', '手机'],
-  computer: ['The computer alone', '仅电脑'],
   start: ['Start', '开始运行'],
 });
 
@@ -79,6 +80,7 @@ const START = {
   row: parseAsInteger,
   device: parseAsString,
   goal: parseAsString,
+  build: parseAsString,
 };
 
 export function RunPage(): ReactNode {
@@ -100,39 +102,24 @@ function RunForm(): ReactNode {
   const [text, setText] = useState(words.example);
   const [files, setFiles] = useState<TaskFiles>();
   const [rare, setRare] = useState<Pick<TaskRequest, 'priority' | 'tape'>>({});
-  const [build, setBuild] = useState<string>();
+  const [build, setBuild] = useState(start.build ?? undefined);
   const [asked, setAsked] = useState<RunSettings>(start.device ? { device: { id: start.device } } : {});
   const from = start.from ?? (start.case === null ? 'goal' : 'case');
   const [branch, version] = [start.branch ?? undefined, start.version ?? undefined];
 
-  const detail = useQuery({
-    queryKey: ['cases', 'to-run', start.case, branch, version],
-    queryFn: () => farm.case(start.case ?? '', { branch, version }),
-    enabled: start.case !== null,
-  });
+  const detail = useCase(start.case ?? '', { branch, version }, start.case !== null);
   const model = useQuery({ queryKey: ['model'], queryFn: () => farm.model.get() }).data;
-  const defaults = useQuery({ queryKey: ['defaults'], queryFn: () => farm.defaults.get() }).data?.effective;
-  const enrolled = useQuery({ queryKey: ['devices'], queryFn: () => farm.devices() }).data?.devices.filter(
-    (device) => device.enrolled,
-  );
+  const defaults = useDefaults().data?.effective;
+  const enrolled = useEnrolled();
 
   const saved = from === 'case' ? detail.data : undefined;
   const written = useCaseText(from === 'steps' ? text : '').case;
   const content = saved?.case ?? written;
   const target = asked.execution_target ?? content?.execution_target ?? 'android';
   const own = overrideSelector(defaults?.device, content?.device);
-  // Where nothing names a pool and the farm has only one, that one is chosen, in plain sight.
-  const [only, another] = poolsOf(enrolled ?? []);
   const unnamed =
-    own.id === undefined &&
-    (own.pool ?? DEFAULT_POOL) === DEFAULT_POOL &&
-    !content?.device?.pool &&
-    !asked.device?.id &&
-    !asked.device?.pool;
-  const settings =
-    unnamed && only && !another && only !== DEFAULT_POOL
-      ? { ...asked, device: { ...asked.device, pool: only } }
-      : asked;
+    own.id === undefined && (own.pool ?? DEFAULT_POOL) === DEFAULT_POOL && !content?.device?.pool;
+  const settings = unnamed ? { ...asked, device: withOnlyPool(asked.device, enrolled) } : asked;
   const selector = overrideSelector(own, settings.device);
 
   const lacksModel =
@@ -217,15 +204,10 @@ function RunForm(): ReactNode {
       <Section
         title={words.how}
         actions={
-          <SegmentedControl
+          <TargetSwitch
             size="xs"
-            aria-label={words.target}
             value={target}
             onChange={(next) => setAsked({ ...asked, execution_target: next })}
-            data={[
-              { value: 'android', label: words.android },
-              { value: 'computer', label: words.computer },
-            ]}
           />
         }
       >

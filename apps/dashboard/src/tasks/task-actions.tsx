@@ -11,6 +11,7 @@ import { MoreMenu } from '../kit/more-menu.tsx';
 import { ReportMenu } from '../kit/report-menu.tsx';
 import { useRequestId } from '../kit/request-id.ts';
 import { useAction, useConfirm } from '../kit/use-action.tsx';
+import { useDeletion } from '../kit/use-deletion.ts';
 import { useMenuDialog } from '../kit/use-menu-dialog.ts';
 import { defineWords, useCommonWords } from '../kit/words.ts';
 import { BuildForm, CaseForm, FavouriteForm, ReviewForm } from './task-forms.tsx';
@@ -35,7 +36,6 @@ const useWords = defineWords({
   review: ['Review', '人工复验'],
   case: ['Save as a case', '保存为用例'],
   favourite: ['Save as a favourite', '加入收藏'],
-  deleteTitle: [(number: number) => `Delete task ${number}?`, (number: number) => `删除任务 ${number}？`],
   deleteBody: [
     (steps: number, blobs: number) =>
       `This cannot be undone. Steps to be deleted: ${steps}. Screenshots, logs and other files: ${blobs}.`,
@@ -102,33 +102,17 @@ function Steering({ trace: { id, status, attempts } }: { trace: Trace }): ReactN
 const FORMS = { build: BuildForm, review: ReviewForm, case: CaseForm, favourite: FavouriteForm };
 
 function Afterwards({ trace }: { trace: Trace }): ReactNode {
-  const [words, common, confirm, router, requestId] = [
-    useWords(),
-    useCommonWords(),
-    useConfirm(),
-    useRouter(),
-    useRequestId(),
-  ];
+  const [words, common, router, requestId] = [useWords(), useCommonWords(), useRouter(), useRequestId()];
   const { id } = trace;
   const { dialog, open, close, menu } = useMenuDialog<keyof typeof FORMS>();
   const rerun = useAction(() => farm.rerun(id, { request_id: requestId(id) }), {
     onDone: (task) => router.push(links.task(task.id)),
   });
-  const remove = useAction(() => farm.batches.deleteTask(id), {
-    onDone: () => router.replace(links.tasks()),
-  });
-  const askToRemove = useAction(async () => {
-    const { refusal, steps, blobs } = await farm.batches.deleteTask(id, { dry_run: true });
-    if (refusal !== null) throw new Error(refusal);
-    confirm(
-      {
-        title: words.deleteTitle(trace.number),
-        body: words.deleteBody(steps, blobs),
-        confirm: common.delete,
-      },
-      () => remove.mutate(),
-    );
-  });
+  const deletion = useDeletion(
+    (own, how) => farm.batches.deleteTask(own, how),
+    ({ steps, blobs }) => words.deleteBody(steps, blobs),
+    () => router.replace(links.tasks()),
+  );
   const Form = dialog && FORMS[dialog];
   return (
     <>
@@ -136,7 +120,7 @@ function Afterwards({ trace }: { trace: Trace }): ReactNode {
         {words.rerun}
       </Button>
       <ReportMenu of={{ task_id: id }} />
-      <MoreMenu ref={menu} label={words.more}>
+      <MoreMenu ref={menu} label={words.more} loading={deletion.busy}>
         {trace.execution_target === 'android' && (
           <Menu.Item onClick={() => open('build')}>{words.build}</Menu.Item>
         )}
@@ -144,7 +128,7 @@ function Afterwards({ trace }: { trace: Trace }): ReactNode {
         <Menu.Item onClick={() => open('case')}>{words.case}</Menu.Item>
         <Menu.Item onClick={() => open('favourite')}>{words.favourite}</Menu.Item>
         {!trace.batch && (
-          <Menu.Item color="red" onClick={() => askToRemove.mutate()}>
+          <Menu.Item color="red" onClick={() => deletion.ask({ id, name: `#${trace.number} ${trace.name}` })}>
             {common.delete}
           </Menu.Item>
         )}

@@ -2,7 +2,6 @@ import {
   Button,
   Group,
   NativeSelect,
-  Pill,
   SimpleGrid,
   Stack,
   TextInput,
@@ -19,6 +18,7 @@ import {
 } from 'nuqs';
 import { type ReactNode, useState } from 'react';
 import { TaskStatus, Verdict, Time } from '#contracts';
+import { RemovablePill } from '../kit/removable-pill.tsx';
 import { useStandingWords } from '../kit/standing.tsx';
 import { When } from '../kit/time.tsx';
 import { defineWords, useCommonWords } from '../kit/words.ts';
@@ -166,20 +166,13 @@ export function TaskFilters({ names }: { names: Partial<Record<keyof typeof FILT
       {applied.length > 0 && (
         <Group gap="xs">
           {applied.map((key) => (
-            <Pill
+            <RemovablePill
               key={key}
-              size="md"
-              maw="100%"
-              withRemoveButton
+              label={words.remove(words[key])}
               onRemove={() => void set({ [key]: null })}
-              removeButtonProps={{
-                'aria-label': words.remove(words[key]),
-                'aria-hidden': false,
-                tabIndex: 0,
-              }}
             >
               {words[key]}: {shown(key)}
-            </Pill>
+            </RemovablePill>
           ))}
           <Button size="compact-sm" variant="subtle" onClick={() => void set(null)}>
             {words.clear}

@@ -1,7 +1,7 @@
 'use client';
 
 import { Anchor, Box, Button, Text } from '@mantine/core';
-import { History, Play, SearchX } from 'lucide-react';
+import { History, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { causeOf, type Task, type TaskFilter } from '#contracts';
 import { farm } from '../farm/farm.ts';
@@ -11,6 +11,7 @@ import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
 import { PagedTable } from '../kit/loaded-table.tsx';
 import { Empty } from '../kit/loaded.tsx';
+import { NoMatch } from '../kit/no-match.tsx';
 import { Page } from '../kit/page.tsx';
 import { TaskBadges } from '../kit/standing.tsx';
 import { ownZone, Took, When } from '../kit/time.tsx';
@@ -28,7 +29,6 @@ const useWords = defineWords({
     '任务会执行一段文字目标或已保存的用例，并保留每一步的证据。',
   ],
   nothing: ['No task matches', '没有匹配的任务'],
-  clear: ['Show all tasks', '显示全部任务'],
   number: ['No.', '编号'],
   verdict: ['Verdict', '结论'],
   task: ['Task', '任务'],
@@ -141,11 +141,7 @@ export function TaskList(): ReactNode {
   ];
   const empty =
     given.length > 0 ? (
-      <Empty icon={SearchX} title={words.nothing}>
-        <Button variant="default" onClick={() => void setFilters(null)}>
-          {words.clear}
-        </Button>
-      </Empty>
+      <NoMatch title={words.nothing} onClear={() => setFilters(null)} />
     ) : (
       <Empty icon={History} title={words.none} hint={words.noneHint}>
         {mayRun && (

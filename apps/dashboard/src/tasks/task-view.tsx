@@ -1,16 +1,18 @@
 'use client';
 
 import { Anchor, Group, Stack, Tabs, Text } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
-import { SearchX } from 'lucide-react';
-import { useSearchParams } from 'next/navigation';
+import dynamic from 'next/dynamic';
+import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { durationOf, Id, MAIN_LINE, type Trace, type Usage, usageOf } from '#contracts';
 import { farm } from '../farm/farm.ts';
+import { readOnce } from '../farm/queries.ts';
 import { describeBuild, useBuild } from '../kit/build-picker.tsx';
 import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
-import { Empty, Loaded } from '../kit/loaded.tsx';
+import { Loaded } from '../kit/loaded.tsx';
 import { Page } from '../kit/page.tsx';
 import { StandingBadge, TaskBadges } from '../kit/standing.tsx';
 import { Duration, When } from '../kit/time.tsx';
@@ -23,9 +25,10 @@ import { TaskActions } from './task-actions.tsx';
 import { usePosition } from './use-position.ts';
 import { type TracedAttempt, useModelCalls, useTrace } from './use-trace.ts';
 
+const RanCase = dynamic(async () => (await import('./ran-case.tsx')).RanCase);
+
 const useWords = defineWords({
   tasks: ['Tasks', '任务'],
-  unnamed: ['This address names no task', '该地址没有对应的任务'],
   task: [(number: number) => `Task ${number}`, (number: number) => `任务 ${number}`],
   attempt: [(number: number) => `Attempt ${number}`, (number: number) => `第 ${number} 次尝试`],
   case: [
@@ -36,21 +39,21 @@ const useWords = defineWords({
   branch: [(name: string) => `Branch ${name}`, (name: string) => `分支 ${name}`],
   batch: [(number: number) => `Batch ${number}`, (number: number) => `批次 ${number}`],
   patch: [(number: number) => `Patch ${number}`, (number: number) => `补丁 ${number}`],
+  ran: ['Its case, as it ran', '实际运行的用例'],
   proves: ['The task that it proves', '被验证的任务'],
   computer: [(host: string) => `The computer ${host}`, (host: string) => `电脑 ${host}`],
 });
 
 export function TaskView(): ReactNode {
-  const words = useWords();
-  const id = Id.safeParse(useSearchParams().get('id')).data;
-  if (id !== undefined) return <Task key={id} id={id} />;
-  return (
-    <Empty icon={SearchX} title={words.unnamed}>
-      <Anchor component={Link} href={links.tasks()}>
-        {words.tasks}
-      </Anchor>
-    </Empty>
-  );
+  const [name] = useQueryState('id', { defaultValue: '0' });
+  // An address may give its number, and events name it by its id.
+  const named = useQuery({
+    queryKey: ['task-id', name],
+    queryFn: async () => (await farm.findTask(name)).id,
+    initialData: Id.safeParse(name).data,
+    staleTime: readOnce,
+  });
+  return <Loaded query={named}>{(id) => <Task key={id} id={id} />}</Loaded>;
 }
 
 function Task({ id }: { id: string }): ReactNode {
@@ -119,6 +122,7 @@ function About({
 }): ReactNode {
   const words = useWords();
   const { id, saved_case: saved, batch, proof, row, branch } = trace;
+  const [reading, { open, close }] = useDisclosure();
   const build = useBuild(trace.build_id);
   const patches = useQuery({
     queryKey: ['streamed-trace', id, 'patches'],
@@ -138,6 +142,9 @@ function About({
     </>,
     attempt?.finished_at && <Duration ms={durationOf(attempt)} />,
     saved && to(links.case(saved.id, { version: saved.version }), words.case(saved.number, saved.version)),
+    <Anchor component="button" inherit onClick={open}>
+      {words.ran}
+    </Anchor>,
     row !== null && words.row(row),
     branch !== MAIN_LINE && words.branch(branch),
     batch && to(links.batch(batch.id), words.batch(batch.number)),
@@ -160,6 +167,7 @@ function About({
             </Text>
           ),
       )}
+      {reading && <RanCase title={words.ran} trace={trace} onClose={close} />}
     </Group>
   );
 }

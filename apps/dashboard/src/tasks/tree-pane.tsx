@@ -1,14 +1,16 @@
-import { Anchor, Checkbox, Code, Group, Paper, Text, TextInput } from '@mantine/core';
-import { ListTree, Search } from 'lucide-react';
+import { Anchor, Checkbox, Code, Group, Paper, Text } from '@mantine/core';
+import { ListTree } from 'lucide-react';
 import { type CSSProperties, type MouseEvent, type ReactNode, useState } from 'react';
 import type { TraceStep } from '#contracts';
+import { SearchField } from '../kit/fields.tsx';
 import { Empty, Loaded } from '../kit/loaded.tsx';
+import { smallestAt } from '../kit/smallest-at.ts';
 import { marksOf, StepImage } from '../kit/step-image.tsx';
 import { defineWords } from '../kit/words.ts';
 import { PICTURE_HEIGHT } from './step-pane.tsx';
 import { useStepWords } from './step-words.ts';
 import classes from './trace.module.css';
-import { nodeAt, nodeWith, type UiNode, useUiTree } from './ui-tree.ts';
+import { nodeWith, type UiNode, useUiTree } from './ui-tree.ts';
 import { VirtualChoice } from './virtual-choice.tsx';
 
 const useWords = defineWords({
@@ -64,7 +66,7 @@ function Tree({ step, nodes, sieve, onSieve }: Props): ReactNode {
   const under = ({ currentTarget, clientX, clientY }: MouseEvent): UiNode | undefined => {
     const { left, top, width } = currentTarget.getBoundingClientRect();
     const scale = (step.screen?.width ?? 0) / width;
-    return nodeAt([...listed], (clientX - left) * scale, (clientY - top) * scale);
+    return smallestAt([...listed], (clientX - left) * scale, (clientY - top) * scale);
   };
   return (
     <div className={classes.split} style={{ '--split': 'minmax(0, 1fr) minmax(0, 2fr)' } as CSSProperties}>
@@ -89,14 +91,12 @@ function Tree({ step, nodes, sieve, onSieve }: Props): ReactNode {
       </div>
       <div className={classes.column}>
         <Group gap="sm">
-          <TextInput
+          <SearchField
             size="xs"
             flex="1 1 140px"
-            aria-label={words.find}
-            placeholder={words.find}
-            leftSection={<Search size={14} />}
+            hint={words.find}
             value={sieve.text}
-            onChange={({ target }) => onSieve({ ...sieve, text: target.value })}
+            onChange={(typed) => onSieve({ ...sieve, text: typed })}
           />
           <Checkbox
             size="xs"

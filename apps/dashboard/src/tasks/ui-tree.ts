@@ -1,6 +1,7 @@
 import { skipToken, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import type { Bounds } from '#contracts';
 import { farm } from '../farm/farm.ts';
+import { readOnce } from '../farm/queries.ts';
 
 export interface UiNode {
   parent: UiNode | undefined;
@@ -47,15 +48,6 @@ function readUiTree(xml: string): UiNode[] {
   return [...nodes.values()];
 }
 
-/** The smallest of those under a point, and of equals the one that is drawn last. */
-export function nodeAt(nodes: UiNode[], x: number, y: number): UiNode | undefined {
-  const area = ({ bounds: [left, top, right, bottom] }: UiNode): number => (right - left) * (bottom - top);
-  return nodes
-    .filter(({ bounds: [left, top, right, bottom] }) => x >= left && x < right && y >= top && y < bottom)
-    .sort((a, b) => area(b) - area(a))
-    .at(-1);
-}
-
 export function nodeWith(nodes: UiNode[] | undefined, bounds: Bounds | undefined): UiNode | undefined {
   return nodes?.findLast((node) => node.bounds.every((edge, at) => edge === bounds?.[at]));
 }
@@ -68,6 +60,6 @@ export function useUiTree(url: string | null): UseQueryResult<UiNode[]> {
       url === null
         ? skipToken
         : async (): Promise<UiNode[]> => readUiTree(await (await farm.download(url)).text()),
-    staleTime: 'static',
+    staleTime: readOnce,
   });
 }

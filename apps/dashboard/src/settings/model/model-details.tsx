@@ -1,7 +1,9 @@
-import { Accordion, Fieldset, NumberInput, Select, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
+import { Fieldset, Select, SimpleGrid } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { ModelSettings } from '#contracts';
-import { compact, numberOf } from '../../kit/form-values.ts';
+import { NumberField, WordField } from '../../kit/fields.tsx';
+import { Fold, Folds } from '../../kit/folded.tsx';
+import { compact } from '../../kit/form-values.ts';
 import { EFFORTS, RoleFields } from '../../kit/model-choice.tsx';
 import { useWords } from './words.ts';
 
@@ -39,17 +41,16 @@ export function ModelDetails({ value, set, disabled }: Props): ReactNode {
     placeholder: string,
     unit: number = 1,
   ): ReactNode => (
-    <NumberInput
+    <NumberField
       key={key}
       label={words[key]}
       placeholder={placeholder}
       hideControls
       allowNegative={false}
       decimalScale={unit > 1 ? 3 : 0}
-      value={value[key] === undefined ? '' : value[key] / unit}
-      onChange={(typed) =>
-        set({ [key]: numberOf(typed) === undefined ? undefined : Math.round(Number(typed) * unit) })
-      }
+      unit={unit}
+      value={value[key]}
+      onChange={(given) => set({ [key]: given })}
     />
   );
   const grid = (fields: ReactNode): ReactNode => (
@@ -58,52 +59,39 @@ export function ModelDetails({ value, set, disabled }: Props): ReactNode {
     </SimpleGrid>
   );
   const part = (key: 'prices' | 'more' | 'roles', fields: ReactNode): ReactNode => (
-    <Accordion.Item value={key}>
-      <Accordion.Control>
-        <Text span size="sm" fw={500}>
-          {words[key]}
-        </Text>
-      </Accordion.Control>
-      <Accordion.Panel>
-        <Fieldset variant="unstyled" disabled={disabled}>
-          <Stack gap="sm">{fields}</Stack>
-        </Fieldset>
-      </Accordion.Panel>
-    </Accordion.Item>
+    <Fold title={words[key]} about={key === 'prices' ? words.pricesHint : undefined} disabled={disabled}>
+      {fields}
+    </Fold>
   );
 
   return (
-    <Accordion multiple variant="contained" styles={{ label: { paddingBlock: 8 } }}>
+    <Folds>
+      {' '}
       {part(
         'prices',
-        <>
-          <Text size="sm" c="dimmed">
-            {words.pricesHint}
-          </Text>
-          {[...models].map((model) => (
-            <Fieldset key={model} legend={model} miw={0} style={{ overflowWrap: 'anywhere' }}>
-              {grid(
-                PRICES.map((key) => (
-                  <NumberInput
-                    key={key}
-                    label={words[key]}
-                    hideControls
-                    allowNegative={false}
-                    value={prices?.[model]?.[key] ?? ''}
-                    onChange={(typed) =>
-                      set({
-                        prices: compact({
-                          ...prices,
-                          [model]: compact({ ...prices?.[model], [key]: numberOf(typed) }),
-                        }),
-                      })
-                    }
-                  />
-                )),
-              )}
-            </Fieldset>
-          ))}
-        </>,
+        [...models].map((model) => (
+          <Fieldset key={model} legend={model} miw={0} style={{ overflowWrap: 'anywhere' }}>
+            {grid(
+              PRICES.map((key) => (
+                <NumberField
+                  key={key}
+                  label={words[key]}
+                  hideControls
+                  allowNegative={false}
+                  value={prices?.[model]?.[key]}
+                  onChange={(given) =>
+                    set({
+                      prices: compact({
+                        ...prices,
+                        [model]: compact({ ...prices?.[model], [key]: given }),
+                      }),
+                    })
+                  }
+                />
+              )),
+            )}
+          </Fieldset>
+        )),
       )}
       {part(
         'more',
@@ -125,11 +113,11 @@ export function ModelDetails({ value, set, disabled }: Props): ReactNode {
               value={value.reasoning_effort ?? null}
               onChange={(chosen) => set({ reasoning_effort: chosen ?? undefined })}
             />
-            <TextInput
+            <WordField
               label={words.fallback_model}
               placeholder={words.same}
-              value={value.fallback_model ?? ''}
-              onChange={({ target }) => set({ fallback_model: target.value.trim() || undefined })}
+              value={value.fallback_model}
+              onChange={(text) => set({ fallback_model: text })}
             />
             <Select
               label={words.images}
@@ -145,7 +133,7 @@ export function ModelDetails({ value, set, disabled }: Props): ReactNode {
           </>,
         ),
       )}
-      {part('roles', <RoleFields value={roles} onChange={(next) => set({ roles: next })} />)}
-    </Accordion>
+      {part('roles', <RoleFields value={roles} onChange={(next) => set({ roles: next })} />)}{' '}
+    </Folds>
   );
 }

@@ -1,19 +1,20 @@
 'use client';
 
-import { Badge, Button, Checkbox, Fieldset, Group, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
+import { Badge, Button, Checkbox, Fieldset, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { ModelChanges, ModelView, Probe } from '#contracts';
 import { BudgetSection } from '../../access/budget.tsx';
 import { farm } from '../../farm/farm.ts';
 import { useMay } from '../../farm/me.ts';
+import { WordField } from '../../kit/fields.tsx';
+import { Findings } from '../../kit/findings.tsx';
 import { beyond, Form, problemAt } from '../../kit/form.tsx';
 import { Loaded, Trouble } from '../../kit/loaded.tsx';
 import { Page, Section } from '../../kit/page.tsx';
 import { useAction, useConfirm } from '../../kit/use-action.tsx';
 import { useCommonWords } from '../../kit/words.ts';
-import { Findings } from '../findings.tsx';
-import { useDraft } from '../use-draft.ts';
+import { useEdits } from '../use-edits.ts';
 import { ModelDetails, type ModelDraft } from './model-details.tsx';
 import { useWords } from './words.ts';
 
@@ -42,7 +43,7 @@ export function ModelPage(): ReactNode {
 function ModelForm({ view: { settings, has_key: hasKey, source } }: { view: ModelView }): ReactNode {
   const [words, common, confirm, queries] = [useWords(), useCommonWords(), useConfirm(), useQueryClient()];
   const [mayChange, mayTest] = [useMay('farm admin'), useMay('tester')];
-  const { value, set, changes, reset } = useDraft<ModelDraft, ModelChanges>(settings ?? {});
+  const { value, set, changes, reset } = useEdits<ModelDraft, ModelChanges>(settings ?? {});
   const [dropKey, setDropKey] = useState(false);
   const edited = changes !== undefined || dropKey;
   const keyStranded = hasKey && changes?.base_url !== undefined && !value.api_key && !dropKey;
@@ -73,24 +74,24 @@ function ModelForm({ view: { settings, has_key: hasKey, source } }: { view: Mode
         <Fieldset variant="unstyled" disabled={!mayChange} miw={0}>
           <Stack gap="sm">
             <SimpleGrid type="container" cols={{ base: 1, '560px': 2 }} spacing="sm">
-              <TextInput
+              <WordField
                 label={words.model}
                 required
                 error={problemAt(save.error, 'model')}
-                value={value.model ?? ''}
-                onChange={({ target }) => set({ model: target.value.trim() || undefined })}
+                value={value.model}
+                onChange={(text) => set({ model: text })}
               />
-              <TextInput
+              <WordField
                 label={words.base_url}
                 placeholder="https://api.openai.com/v1"
                 description={words.addressHint}
                 inputWrapperOrder={['label', 'input', 'description', 'error']}
                 error={problemAt(save.error, 'base_url')}
-                value={value.base_url ?? ''}
-                onChange={({ target }) => set({ base_url: target.value.trim() || undefined })}
+                value={value.base_url}
+                onChange={(text) => set({ base_url: text })}
               />
             </SimpleGrid>
-            <TextInput
+            <WordField
               type="password"
               autoComplete="new-password"
               label={words.key}
@@ -99,8 +100,8 @@ function ModelForm({ view: { settings, has_key: hasKey, source } }: { view: Mode
               placeholder={hasKey && !dropKey ? words.keyKept : undefined}
               disabled={dropKey}
               error={keyStranded ? words.keyMoved : problemAt(save.error, 'api_key')}
-              value={value.api_key ?? ''}
-              onChange={({ target }) => set({ api_key: target.value.trim() || undefined })}
+              value={value.api_key}
+              onChange={(text) => set({ api_key: text })}
             />
             {hasKey && mayChange && (
               <Checkbox

@@ -3,10 +3,11 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { Channel, ChannelChange, ChannelKind, SavedChannel } from '#contracts';
 import { farm } from '../../farm/farm.ts';
+import { WordField } from '../../kit/fields.tsx';
 import { FormDialog, problemAt } from '../../kit/form.tsx';
 import { useAction } from '../../kit/use-action.tsx';
 import { useCommonWords, LANGUAGE_OPTIONS } from '../../kit/words.ts';
-import { useDraft } from '../use-draft.ts';
+import { useEdits } from '../use-edits.ts';
 import { useWords } from './words.ts';
 
 const KINDS: ChannelKind[] = ['webhook', 'slack', 'dingtalk', 'feishu', 'wecom'];
@@ -23,7 +24,7 @@ export function ChannelDialog({ channel, onSaved, onClose }: Props): ReactNode {
   const [words, common] = [useWords(), useCommonWords()];
   const [name, setName] = useState(channel?.name ?? '');
   const [kind, setKind] = useState(channel?.kind ?? 'webhook');
-  const { value, set, changes } = useDraft<ChannelChange, ChannelChange>(channel ?? {});
+  const { value, set, changes } = useEdits<ChannelChange, ChannelChange>(channel ?? {});
   const schedules =
     useQuery({ queryKey: ['schedules', 'names'], queryFn: () => farm.schedules.list() }).data?.schedules ??
     [];
@@ -67,17 +68,17 @@ export function ChannelDialog({ channel, onSaved, onClose }: Props): ReactNode {
           />
         </SimpleGrid>
       )}
-      <TextInput
+      <WordField
         label={words.url}
         required={!channel}
         description={`${words.urlHint} ${kind === 'dingtalk' || kind === 'feishu' ? words.keyword : ''}`}
         placeholder={channel ? words.kept : 'https://'}
         error={problemAt(save.error, 'url')}
-        value={value.url ?? ''}
-        onChange={({ target }) => set({ url: target.value.trim() || undefined })}
+        value={value.url}
+        onChange={(text) => set({ url: text })}
       />
       {signed && (
-        <TextInput
+        <WordField
           type="password"
           autoComplete="new-password"
           label={words.secret}
@@ -85,8 +86,8 @@ export function ChannelDialog({ channel, onSaved, onClose }: Props): ReactNode {
           placeholder={channel?.signed && value.secret !== null ? words.kept : undefined}
           disabled={value.secret === null}
           error={problemAt(save.error, 'secret')}
-          value={value.secret ?? ''}
-          onChange={({ target }) => set({ secret: target.value.trim() || undefined })}
+          value={value.secret ?? undefined}
+          onChange={(text) => set({ secret: text })}
         />
       )}
       {channel?.signed && (

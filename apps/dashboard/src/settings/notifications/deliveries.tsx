@@ -1,20 +1,19 @@
 import { Anchor, Badge, Button, NativeSelect, NumberInput, Text } from '@mantine/core';
-import { useDebouncedValue, useInterval } from '@mantine/hooks';
+import { useDebouncedValue } from '@mantine/hooks';
 import { Send } from 'lucide-react';
 import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { type Channel, type Delivery, DeliveryStatus, type Notice } from '#contracts';
 import { farm } from '../../farm/farm.ts';
 import { useMay } from '../../farm/me.ts';
-import { type Column, DataTable } from '../../kit/data-table.tsx';
 import { Link } from '../../kit/link.tsx';
 import { links } from '../../kit/links.ts';
-import { Empty, Loaded } from '../../kit/loaded.tsx';
+import { PagedTable } from '../../kit/loaded-table.tsx';
+import { Empty } from '../../kit/loaded.tsx';
 import { Section } from '../../kit/page.tsx';
 import { When } from '../../kit/time.tsx';
 import { useAction } from '../../kit/use-action.tsx';
 import { usePaged } from '../../kit/use-paged.ts';
-import { useCommonWords } from '../../kit/words.ts';
 import { useWords } from './words.ts';
 
 const COLOURS = { pending: 'gray', delivered: 'green', failed: 'red' };
@@ -23,6 +22,7 @@ const FILTER = {
   channel: parseAsString,
   status: parseAsStringLiteral(DeliveryStatus.options),
 };
+/** No event tells of a delivery. */
 const POLL_MS = 3000;
 
 function Message({ notice }: { notice: Notice }): ReactNode {
@@ -38,44 +38,39 @@ function Message({ notice }: { notice: Notice }): ReactNode {
 }
 
 export function Deliveries({ channels }: { channels: Channel[] }): ReactNode {
-  const [words, common, mayResend] = [useWords(), useCommonWords(), useMay('admin')];
+  const [words, mayResend] = [useWords(), useMay('admin')];
   const [filter, setFilter] = useQueryStates(FILTER);
   const [channel, status] = [
     channels.find(({ name }) => name === filter.channel)?.name,
     filter.status ?? undefined,
   ];
   const [batch] = useDebouncedValue(filter.batch?.toString(), 250);
-  const paged = usePaged(['deliveries', batch, channel, status], async (before) => {
-    const { deliveries, next_before: next } = await farm.notifications.deliveries({
-      batch,
-      channel,
-      status,
-      before,
-      limit: 20,
-    });
-    return [deliveries, next];
-  });
-  // No event tells of a delivery.
-  useInterval(() => document.hidden || paged.more?.loading || void paged.refetch(), POLL_MS, {
-    autoInvoke: true,
-  });
+  const paged = usePaged(
+    ['deliveries', batch, channel, status],
+    async (before) => {
+      const { deliveries, next_before: next } = await farm.notifications.deliveries({
+        batch,
+        channel,
+        status,
+        before,
+        limit: 20,
+      });
+      return [deliveries, next];
+    },
+    () => POLL_MS,
+  );
   const resend = useAction((id: string) => farm.notifications.resend(id));
-  const again: Column<Delivery> = {
-    header: common.actions,
-    unlabelled: true,
-    tight: true,
-    cell: (delivery) =>
-      delivery.status !== 'pending' && (
-        <Button
-          size="compact-xs"
-          variant="subtle"
-          loading={resend.isPending && resend.variables === delivery.id}
-          onClick={() => resend.mutate(delivery.id)}
-        >
-          {words.resend}
-        </Button>
-      ),
-  };
+  const again = (delivery: Delivery): ReactNode =>
+    delivery.status !== 'pending' && (
+      <Button
+        size="compact-xs"
+        variant="subtle"
+        loading={resend.isPending && resend.variables === delivery.id}
+        onClick={() => resend.mutate(delivery.id)}
+      >
+        {words.resend}{' '}
+      </Button>
+    );
   const choose = (
     key: 'channel' | 'status',
     chosen: string | undefined,
@@ -120,46 +115,42 @@ export function Deliveries({ channels }: { channels: Channel[] }): ReactNode {
         </>
       }
     >
-      <Loaded query={paged}>
-        {(deliveries) => (
-          <DataTable
-            label={words.deliveries}
-            rows={deliveries}
-            more={paged.more}
-            rowKey={({ id }) => id}
-            empty={<Empty icon={Send} title={words.noDeliveries} />}
-            columns={[
-              {
-                header: words.status,
-                tight: true,
-                cell: (delivery) => <Badge color={COLOURS[delivery.status]}>{words[delivery.status]}</Badge>,
-              },
-              {
-                header: words.message,
-                cell: ({ notice, reason, next_try_at: next, tries }) => (
-                  <>
-                    <Message notice={notice} />
-                    {reason && (
-                      <Text size="xs" c="dimmed">
-                        {reason}
-                      </Text>
-                    )}
-                    {next && tries > 0 && (
-                      <Text size="xs" c="dimmed">
-                        {words.next} <When at={next} />
-                      </Text>
-                    )}
-                  </>
-                ),
-              },
-              { header: words.channel, from: 'sm', cell: (delivery) => delivery.channel },
-              { header: words.tries, from: 'md', tight: true, align: 'right', cell: ({ tries }) => tries },
-              { header: words.when, from: 'sm', tight: true, cell: ({ created_at: at }) => <When at={at} /> },
-              ...(mayResend ? [again] : []),
-            ]}
-          />
-        )}
-      </Loaded>
+      <PagedTable
+        bare
+        paged={paged}
+        label={words.deliveries}
+        rowKey={({ id }) => id}
+        empty={<Empty icon={Send} title={words.noDeliveries} />}
+        columns={[
+          {
+            header: words.status,
+            tight: true,
+            cell: (delivery) => <Badge color={COLOURS[delivery.status]}>{words[delivery.status]}</Badge>,
+          },
+          {
+            header: words.message,
+            cell: ({ notice, reason, next_try_at: next, tries }) => (
+              <>
+                <Message notice={notice} />
+                {reason && (
+                  <Text size="xs" c="dimmed">
+                    {reason}
+                  </Text>
+                )}
+                {next && tries > 0 && (
+                  <Text size="xs" c="dimmed">
+                    {words.next} <When at={next} />
+                  </Text>
+                )}
+              </>
+            ),
+          },
+          { header: words.channel, from: 'sm', cell: (delivery) => delivery.channel },
+          { header: words.tries, from: 'md', tight: true, align: 'right', cell: ({ tries }) => tries },
+          { header: words.when, from: 'sm', tight: true, cell: ({ created_at: at }) => <When at={at} /> },
+        ]}
+        actions={mayResend && again}
+      />
     </Section>
   );
 }

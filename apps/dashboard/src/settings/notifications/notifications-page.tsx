@@ -3,18 +3,19 @@
 import { Button, Group, Menu, Paper, Text } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { useQuery } from '@tanstack/react-query';
-import { Bell, Plus } from 'lucide-react';
+import { Bell } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Channel, Delivery } from '#contracts';
 import { farm } from '../../farm/farm.ts';
 import { useMay } from '../../farm/me.ts';
-import { type Column, DataTable } from '../../kit/data-table.tsx';
+import { DataTable } from '../../kit/data-table.tsx';
 import { Empty, Loaded } from '../../kit/loaded.tsx';
+import { ActionItem, ConfirmItem } from '../../kit/menu-items.tsx';
 import { RowMenu } from '../../kit/more-menu.tsx';
-import { Page } from '../../kit/page.tsx';
+import { AddButton, Page } from '../../kit/page.tsx';
 import { ShownOnce } from '../../kit/shown-once.tsx';
 import { StandingBadge } from '../../kit/standing.tsx';
-import { useAction, useConfirm } from '../../kit/use-action.tsx';
+import { useAction } from '../../kit/use-action.tsx';
 import { useCommonWords } from '../../kit/words.ts';
 import { ChannelDialog } from './channel-dialog.tsx';
 import { Deliveries } from './deliveries.tsx';
@@ -36,64 +37,46 @@ async function sendTest(name: string): Promise<Delivery> {
 }
 
 export function NotificationsPage(): ReactNode {
-  const [words, common, confirm, mayChange] = [useWords(), useCommonWords(), useConfirm(), useMay('admin')];
+  const [words, common, mayChange] = [useWords(), useCommonWords(), useMay('admin')];
   const query = useQuery({ queryKey: ['channels'], queryFn: () => farm.notifications.list() });
   const [editing, edit] = useState<{ channel?: Channel }>();
   const [secret, setSecret] = useState<string | null>(null);
-  const pause = useAction(({ name, paused }: Channel) =>
-    farm.notifications.change(name, { paused: !paused }),
-  );
-  const remove = useAction((name: string) => farm.notifications.delete(name));
+
   const test = useAction(async (name: string) => {
     const { status, reason } = await sendTest(name);
     if (status !== 'delivered') throw new Error(reason ?? words.stillPending);
     notifications.show({ message: words.taken(name), color: 'teal' });
   });
-  const actions: Column<Channel> = {
-    header: common.actions,
-    unlabelled: true,
-    tight: true,
-    cell: (channel) => (
-      <Group gap={4} wrap="nowrap">
-        <Button
-          size="compact-xs"
-          variant="default"
-          loading={test.isPending && test.variables === channel.name}
-          onClick={() => test.mutate(channel.name)}
-        >
-          {words.test}
-        </Button>
-        <RowMenu name={channel.name}>
-          <Menu.Item onClick={() => edit({ channel })}>{common.edit}</Menu.Item>
-          <Menu.Item onClick={() => pause.mutate(channel)}>
-            {channel.paused ? words.resume : words.pause}
-          </Menu.Item>
-          <Menu.Item
-            color="red"
-            onClick={() =>
-              confirm(
-                { title: words.delete(channel.name), body: words.deleteBody, confirm: common.delete },
-                () => remove.mutate(channel.name),
-              )
-            }
-          >
-            {common.delete}
-          </Menu.Item>
-        </RowMenu>
-      </Group>
-    ),
-  };
+  const actions = (channel: Channel): ReactNode => (
+    <Group gap={4} wrap="nowrap">
+      <Button
+        size="compact-xs"
+        variant="default"
+        loading={test.isPending && test.variables === channel.name}
+        onClick={() => test.mutate(channel.name)}
+      >
+        {words.test}
+      </Button>
+      <RowMenu name={channel.name}>
+        <Menu.Item onClick={() => edit({ channel })}>{common.edit}</Menu.Item>
+        <ActionItem
+          verb={channel.paused ? words.resume : words.pause}
+          act={() => farm.notifications.change(channel.name, { paused: !channel.paused })}
+        />
+        <ConfirmItem
+          verb={common.delete}
+          name={channel.name}
+          body={words.deleteBody}
+          act={() => farm.notifications.delete(channel.name)}
+        />
+      </RowMenu>{' '}
+    </Group>
+  );
   return (
     <Page
       title={words.title}
       about={words.about}
-      actions={
-        mayChange && (
-          <Button leftSection={<Plus size={16} />} onClick={() => edit({})}>
-            {words.add}
-          </Button>
-        )
-      }
+      actions={mayChange && <AddButton label={words.add} onClick={() => edit({})} />}
     >
       <Loaded query={query}>
         {({ channels }) => (
@@ -126,8 +109,8 @@ export function NotificationsPage(): ReactNode {
                       </>
                     ),
                   },
-                  ...(mayChange ? [actions] : []),
                 ]}
+                actions={mayChange && actions}
               />
             </Paper>
             {channels.length > 0 && <Deliveries channels={channels} />}

@@ -48,7 +48,6 @@ export const useWords = defineWords({
   ],
   pause: ['Pause', '暂停'],
   resume: ['Resume', '继续'],
-  delete: [(name: string) => `Delete ${name}?`, (name: string) => `删除 ${name}？`],
   deleteBody: [
     'Its deliveries go too, and those that are pending are not sent.',
     '它的发送记录将一并删除，待发送的消息不再发送。',

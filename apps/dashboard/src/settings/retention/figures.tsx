@@ -3,6 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { describeSize, type Sweep } from '#contracts';
 import { farm } from '../../farm/farm.ts';
+import { readOnce } from '../../farm/queries.ts';
 import { Loaded } from '../../kit/loaded.tsx';
 import { Section } from '../../kit/page.tsx';
 import { When } from '../../kit/time.tsx';
@@ -22,7 +23,8 @@ export function SpaceInUse({ sweptAt }: { sweptAt: string | null | undefined }):
   const query = useQuery({
     queryKey: ['space', sweptAt],
     queryFn: () => farm.history.space(),
-    refetchOnWindowFocus: false,
+    staleTime: readOnce,
+    gcTime: 0,
   });
   return (
     <Section

@@ -1,18 +1,18 @@
 'use client';
 
-import { Badge, Button, Group, NumberInput, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Badge, Button, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Retention, RetentionLimits } from '#contracts';
 import { farm } from '../../farm/farm.ts';
-import { numberOf } from '../../kit/form-values.ts';
+import { NumberField } from '../../kit/fields.tsx';
 import { beyond, Form, problemAt } from '../../kit/form.tsx';
 import { Loaded, Trouble } from '../../kit/loaded.tsx';
 import { Page, Section } from '../../kit/page.tsx';
 import { When } from '../../kit/time.tsx';
 import { useAction, useConfirm } from '../../kit/use-action.tsx';
 import { useCommonWords } from '../../kit/words.ts';
-import { useDraft } from '../use-draft.ts';
+import { useEdits } from '../use-edits.ts';
 import { SpaceInUse, SweepFigures } from './figures.tsx';
 import { useWords } from './words.ts';
 
@@ -58,7 +58,7 @@ export function RetentionPage(): ReactNode {
 
 function Limits({ retention: { limits, running } }: { retention: Retention }): ReactNode {
   const [words, common, confirm, queries] = [useWords(), useCommonWords(), useConfirm(), useQueryClient()];
-  const { value, set, changes, reset } = useDraft<RetentionLimits, object>(limits ?? {});
+  const { value, set, changes, reset } = useEdits<RetentionLimits, object>(limits ?? {});
   const shown = (saved: Retention): void => {
     queries.setQueryData(['retention'], saved);
     reset();
@@ -90,17 +90,16 @@ function Limits({ retention: { limits, running } }: { retention: Retention }): R
   });
   const lifted = (value.max_age_days ?? value.max_bytes) === undefined;
   const field = (key: keyof RetentionLimits, label: string, unit: number): ReactNode => (
-    <NumberInput
+    <NumberField
       label={label}
       placeholder={words.noLimit}
       hideControls
       allowNegative={false}
       allowDecimal={unit > 1}
       error={problemAt(preview.error, key)}
-      value={value[key] === undefined ? '' : value[key] / unit}
-      onChange={(typed) =>
-        set({ [key]: numberOf(typed) === undefined ? undefined : Math.round(Number(typed) * unit) })
-      }
+      unit={unit}
+      value={value[key]}
+      onChange={(given) => set({ [key]: given })}
     />
   );
   return (

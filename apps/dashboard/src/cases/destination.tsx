@@ -3,11 +3,12 @@ import { useInputState } from '@mantine/hooks';
 import { type ReactNode, useState } from 'react';
 import { FarmError } from '#client';
 import { type CaseDetail, MAIN_LINE, type SavedCase, type SaveTaskRequest } from '#contracts';
-import { useCase, useCaseIndex } from '../cases/queries.ts';
-import { useCaseWords } from '../cases/words.ts';
+import { Trouble } from '../kit/loaded.tsx';
+import { defineWords, useCommonWords } from '../kit/words.ts';
 import { CasePicker } from './case-picker.tsx';
-import { Trouble } from './loaded.tsx';
-import { defineWords, useCommonWords } from './words.ts';
+import { FolderField } from './filing-fields.tsx';
+import { useCase } from './queries.ts';
+import { useCaseWords } from './words.ts';
 
 const useWords = defineWords({
   as: ['Save it as', '保存方式'],
@@ -49,7 +50,6 @@ export function useDestination(start: Start): Destination {
   const [note, setNote] = useInputState('');
   const likely = useCase(start.likely ?? '', { branch: start.branch }, start.likely !== undefined).data;
   const [chosen = likely, choose] = useState<SavedCase>();
-  const folders = useCaseIndex().data?.folders.map((each) => each.name);
 
   const branch = typed.trim() || undefined;
   const target = as === 'version' ? chosen : undefined;
@@ -89,14 +89,7 @@ export function useDestination(start: Start): Destination {
             onFocus={(event) => event.target.select()}
             onChange={setName}
           />
-          <Autocomplete
-            label={words.folder}
-            placeholder={words.folderHint}
-            data={folders}
-            limit={50}
-            value={folder}
-            onChange={setFolder}
-          />
+          <FolderField value={folder} onChange={setFolder} />
         </>
       ) : (
         <CasePicker chosen={chosen} onChoose={choose} />

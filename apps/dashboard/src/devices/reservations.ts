@@ -1,16 +1,11 @@
-import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { useEffect } from 'react';
-import type { DeviceList, Lease, LeaseRequest } from '#contracts';
+import type { Lease, LeaseRequest } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { isKept, keepLeases } from './live.ts';
 
 /** Long enough for a reload, or a change of network. */
 const IDLE_MS = 60_000;
-
-export function useDevices(): UseQueryResult<DeviceList> {
-  // A host that falls silent sends no event.
-  return useQuery({ queryKey: ['devices'], queryFn: () => farm.devices(), refetchInterval: 10_000 });
-}
 
 /** A key that starts so tells the dashboard's own reservation from a lease that an assistant holds with the same token. */
 const OWN = 'dashboard ';

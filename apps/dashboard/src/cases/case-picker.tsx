@@ -1,12 +1,10 @@
 import { Anchor, Select, Text } from '@mantine/core';
-import { useDebouncedValue } from '@mantine/hooks';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { SavedCase } from '#contracts';
-import { farm } from '../farm/farm.ts';
-import { Link } from './link.tsx';
-import { Trouble } from './loaded.tsx';
-import { defineWords } from './words.ts';
+import { Link } from '../kit/link.tsx';
+import { Trouble } from '../kit/loaded.tsx';
+import { defineWords } from '../kit/words.ts';
+import { useCaseIndex, useCaseSearch } from './queries.ts';
 
 const useWords = defineWords({
   case: ['Case', '用例'],
@@ -27,18 +25,12 @@ interface Props {
 export function CasePicker({ chosen, onChoose }: Props): ReactNode {
   const words = useWords();
   const [typed, setTyped] = useState('');
-  const [text] = useDebouncedValue(
-    chosen && typed === labelOf(chosen) ? '' : typed.trim().slice(0, 200),
-    200,
-  );
-  const found = useQuery({
-    queryKey: ['cases', 'choice', text],
-    queryFn: () => farm.cases({ text: text || undefined }),
-    placeholderData: keepPreviousData,
-  });
+  const text = chosen && typed === labelOf(chosen) ? '' : typed.trim();
+  const found = useCaseSearch(text);
   const cases = new Map(
     [...(chosen && !text ? [chosen] : []), ...(found.data?.cases ?? [])].map((each) => [each.id, each]),
   );
+  const empty = useCaseIndex().data?.total === 0;
   const choose = (id: string | null): void => {
     const picked = cases.get(id ?? '');
     if (picked) onChoose(picked);
@@ -58,7 +50,7 @@ export function CasePicker({ chosen, onChoose }: Props): ReactNode {
         onChange={choose}
       />
       <Trouble error={found.error} />
-      {found.data && !found.isPlaceholderData && !text && cases.size === 0 && (
+      {empty && (
         <Text size="sm" c="dimmed">
           {words.none}{' '}
           <Anchor component={Link} href="/cases/" inherit underline="always">

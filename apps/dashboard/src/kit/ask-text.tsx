@@ -1,14 +1,17 @@
 import { Text, TextInput } from '@mantine/core';
 import { modals } from '@mantine/modals';
 import { type ReactNode, useState } from 'react';
-import { DialogForm } from '../kit/dialog-form.tsx';
-import { useCaseWords } from './words.ts';
+import { DialogForm } from './dialog-form.tsx';
+import { defineWords } from './words.ts';
+
+const useWords = defineWords({ note: ['Note (optional)', '备注（可选）'] });
 
 interface Question {
   title: string;
   hint?: string;
   label: string;
   optional?: boolean;
+  maxLength?: number;
   /** On its button. The title by default. */
   verb?: string;
   /** With the answer, trimmed. */
@@ -22,14 +25,14 @@ export function askText(question: Question): void {
 
 type Noted = Pick<Question, 'title' | 'hint' | 'verb'>;
 
-/** Asks before something that makes a version, for the note that the history will show. */
+/** Asks before a change to a case or a patch, for the note that the history will show. */
 export function useAskNote(): (question: Noted, act: (note: string | undefined) => Promise<unknown>) => void {
-  const label = useCaseWords().optionalNote;
+  const label = useWords().note;
   return (question, act) =>
-    askText({ ...question, label, optional: true, act: (note) => act(note || undefined) });
+    askText({ ...question, label, optional: true, maxLength: 2000, act: (note) => act(note || undefined) });
 }
 
-function Form({ title, hint, label, optional, verb = title, act }: Question): ReactNode {
+function Form({ title, hint, label, optional, maxLength, verb = title, act }: Question): ReactNode {
   const [text, setText] = useState('');
   return (
     <DialogForm verb={verb} act={() => act(text.trim())}>
@@ -37,6 +40,7 @@ function Form({ title, hint, label, optional, verb = title, act }: Question): Re
       <TextInput
         label={label}
         required={!optional}
+        maxLength={maxLength}
         data-autofocus
         value={text}
         onChange={(event) => setText(event.target.value)}

@@ -2,7 +2,7 @@ import { Group, Stack, Text, ThemeIcon } from '@mantine/core';
 import { Check, TriangleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { CheckState } from '#contracts';
-import { defineWords } from '../kit/words.ts';
+import { defineWords } from './words.ts';
 
 const useWords = defineWords({
   ok: ['Fine', '正常'],

@@ -12,7 +12,7 @@ function changesBetween(old: unknown, next: unknown): unknown {
   return changed.length > 0 ? Object.fromEntries(changed) : undefined;
 }
 
-interface Draft<Value, Patch> {
+interface Edits<Value, Patch> {
   value: Value;
   set: (change: Partial<Value>) => void;
   /** Only what was edited, so that saving undoes nothing that someone else has set meanwhile. */
@@ -21,7 +21,7 @@ interface Draft<Value, Patch> {
 }
 
 /** Settings under edit. They follow the farm's until the first key is pressed. */
-export function useDraft<Value extends object, Patch>(saved: Value): Draft<Value, Patch> {
+export function useEdits<Value extends object, Patch>(saved: Value): Edits<Value, Patch> {
   const [draft, setDraft] = useState<{ from: Value; value: Value }>();
   return {
     value: draft?.value ?? saved,
