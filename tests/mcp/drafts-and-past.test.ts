@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { SHOP } from '../support/farm.ts';
+import { unplugAtFirstInput } from '../support/phones.ts';
 import { assistantFarm } from './assistant-farm.ts';
 
 const { sandbox, phones, running, assistant } = assistantFarm();
@@ -49,11 +50,7 @@ test('an older version of a case is run, and read', async () => {
 
 test('an earlier attempt says how it ended, and its screenshot is exported', async () => {
   const { call, attempt, client, token } = await assistant();
-  const unplugs = phones.map((phone) => () => {
-    phone.inject({ kind: 'unplug', ms: 500 });
-    phones.forEach((each, at) => each.off('input', unplugs[at]!));
-  });
-  phones.forEach((phone, at) => phone.on('input', unplugs[at]!));
+  unplugAtFirstInput(phones);
   const steps = [{ expect: 'Sign in' }, { tap: 'Sign in' }, { expect: 'Welcome back' }];
   const { trace_id: id } = (await call('mobile_run_task', { case: { ...PASSES, steps }, wait_s: 200 })).data;
   const { attempts } = await client.trace((await client.findTask(String(id))).id);

@@ -1,14 +1,11 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildApk } from '#simulator';
 import { basket } from './library-desk.ts';
-import { Running, type Sandbox } from './sandbox.ts';
+import type { Sandbox } from './sandbox.ts';
 
 type Env = Record<string, string | undefined>;
-
-/** The tests may themselves run in CI, or in a git hook. */
-const OUTER = /^(?:GITHUB_|GITLAB_|CI_|JENKINS_|GIT_|CHANGE_|BRANCH_|TAG_)/;
 
 /** A folder of the sandbox's user, in which git and tapfarm are run. */
 export class Checkout {
@@ -58,9 +55,7 @@ export class Checkout {
   }
 
   async run(args: string[], env: Env = {}) {
-    const options = { cwd: this.path, env: { ...this.#env(), ...env } };
-    const running = new Running(spawn(process.execPath, [this.#sandbox.bin, ...args], options));
-    this.#sandbox.defer(() => running.stop());
+    const running = this.#sandbox.start(args, { ...this.#env(), ...env }, this.path);
     const code = await running.exited;
     return { code, stdout: running.stdout, stderr: running.stderr };
   }
@@ -71,9 +66,8 @@ export class Checkout {
   }
 
   #env() {
-    const own = Object.entries(this.#sandbox.env).filter(([name]) => !OUTER.test(name));
     // Evidence goes with the sandbox.
-    return { ...Object.fromEntries(own), TMPDIR: this.#sandbox.home, GIT_CONFIG_NOSYSTEM: '1' };
+    return { ...this.#sandbox.env, TMPDIR: this.#sandbox.home, GIT_CONFIG_NOSYSTEM: '1' };
   }
 }
 

@@ -7,7 +7,7 @@ import { describeLibrary } from './farm-library.ts';
 import { describeSteps } from './farm-steps.ts';
 import { describeWords } from './farm-words.ts';
 import { ADMIN_TOKEN, SHOP, type TestFarm } from './farm.ts';
-import { attach } from './phones.ts';
+import { attach, unplugAtFirstInput } from './phones.ts';
 import { EXAMPLES, Sandbox } from './sandbox.ts';
 import { until } from './until.ts';
 
@@ -266,11 +266,7 @@ export function describeFarm(
             (each) => each.pool === 'simulated' && each.state === 'idle',
           )[1],
       );
-      const unplug = phones.map((each) => () => {
-        each.inject({ kind: 'unplug', ms: 500 });
-        phones.forEach((other, at) => other.off('input', unplug[at]!));
-      });
-      phones.forEach((each, at) => each.on('input', unplug[at]!));
+      unplugAtFirstInput(phones);
       return farm.ended(
         await farm.submit(
           [{ launch: SHOP }, { tap: 'Sign in' }, { sleep: 200 }, { expect: 'Welcome back' }],

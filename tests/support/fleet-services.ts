@@ -1,13 +1,11 @@
 // Real PostgreSQL, Redis and MinIO for the tests of the fleet configuration.
 import { execFileSync, type SpawnOptions } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { chmodSync, chownSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Client as MinioClient } from 'minio';
 import which from 'which';
+import { freePort } from './phones.ts';
 import { Service } from './service.ts';
 
 export interface FleetEnv {
@@ -48,7 +46,7 @@ export async function startFleetServices({ ownDisk = false } = {}): Promise<Flee
   if (missing.length > 0) throw new Error(`The fleet tests need these on the PATH: ${missing.join(', ')}.`);
 
   const site = new Site();
-  const [postgresPort = 0, redisPort = 0, minioPort = 0] = await freePorts(3);
+  const [postgresPort, redisPort, minioPort] = await Promise.all([freePort(), freePort(), freePort()]);
   try {
     const folder = site.folder('minio');
     const within = ownDisk ? await mountDisk(site, folder) : [];
@@ -113,14 +111,6 @@ async function mountDisk(site: Site, folder: string): Promise<string[]> {
 
 function newPassword(): string {
   return randomBytes(16).toString('hex');
-}
-
-async function freePorts(count: number): Promise<number[]> {
-  const probes = Array.from({ length: count }, () => createServer().listen(0, HOST));
-  await Promise.all(probes.map((probe) => once(probe, 'listening')));
-  const ports = probes.map((probe) => (probe.address() as AddressInfo).port);
-  await Promise.all(probes.map((probe) => once(probe.close(), 'close')));
-  return ports;
 }
 
 /** PostgreSQL refuses to run as root. */
@@ -192,7 +182,9 @@ async function startMinio(
     { cwd, env },
     /API: /,
   );
-  await new MinioClient({ endPoint: HOST, port, useSSL: false, accessKey: NAME, secretKey }).makeBucket(NAME);
+  // Most of the suites that import this file start no fleet.
+  const { Client } = await import('minio');
+  await new Client({ endPoint: HOST, port, useSSL: false, accessKey: NAME, secretKey }).makeBucket(NAME);
   return {
     S3_ENDPOINT: `http://${HOST}:${port}`,
     S3_ACCESS_KEY: NAME,

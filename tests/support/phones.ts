@@ -17,7 +17,7 @@ export async function freePort() {
   return port;
 }
 
-function listens(port: number) {
+export function listens(port: number) {
   const socket = connect(port, '127.0.0.1');
   return once(socket, 'connect')
     .then(
@@ -48,6 +48,15 @@ export async function attach(sandbox: Sandbox, phones: Phone[]) {
       return plug(adbd.port);
     }),
   );
+}
+
+/** Unplugs, for half a second, whichever of these phones first gets an input. */
+export function unplugAtFirstInput(phones: Phone[]) {
+  const unplugs = phones.map((phone) => () => {
+    phone.inject({ kind: 'unplug', ms: 500 });
+    phones.forEach((each, at) => each.off('input', unplugs[at]!));
+  });
+  phones.forEach((phone, at) => phone.on('input', unplugs[at]!));
 }
 
 /** Starts the sandbox's own real adb server. Gives the way to connect an adbd to it by its port, which gives the serial. */

@@ -10,7 +10,7 @@ import { until } from './until.ts';
 type Deed = ((person: Person) => unknown) | string;
 
 /** Waits, as a patient person does, until the phone is still and has been read again. */
-async function looked(phone: Phone) {
+export async function looked(phone: Phone) {
   await until('a still screen', () => performance.now() > phone.device.display.lastEvent);
   let reads = 0;
   const count = ({ line }: { line: string }) =>

@@ -100,11 +100,7 @@ export class Regression {
 
   async items(id: string): Promise<BatchItem[]> {
     const all: BatchItem[] = [];
-    for (let after: number | null | undefined; after !== null;) {
-      const page = await this.farm.client.batches.items(id, { after });
-      all.push(...page.items);
-      after = page.next_after;
-    }
+    for await (const item of this.farm.client.batches.allItems(id)) all.push(item);
     return all;
   }
 

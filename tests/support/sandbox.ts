@@ -16,19 +16,20 @@ export class Running {
   stderr = '';
   readonly child: ChildProcess;
   readonly exited: Promise<number | null>;
+  #closed = false;
 
   constructor(child: ChildProcess) {
     this.child = child;
     child.stdout?.setEncoding('utf8').on('data', (text) => (this.stdout += text));
     child.stderr?.setEncoding('utf8').on('data', (text) => (this.stderr += text));
     // "close" waits for every process that shares the output, so it also shows that none was left behind.
-    this.exited = once(child, 'close').then(([code]) => code);
+    this.exited = once(child, 'close').then(([code]) => ((this.#closed = true), code));
   }
 
   prints(pattern: RegExp) {
     return until(`the output ${pattern}`, () => {
       const found = pattern.exec(this.stdout + this.stderr);
-      if (!found && this.child.exitCode !== null)
+      if (!found && this.#closed)
         throw new Error(`It ended early:\n${this.stdout}${this.stderr}`);
       return found;
     });
@@ -48,8 +49,9 @@ export class Sandbox {
   readonly #cleanups: (() => unknown)[] = [];
 
   constructor() {
+    // The tests may themselves run in CI, or in a git hook.
     const theirs =
-      /^(?:TAPFARM_|OPENAI_|ANDROID_|XDG_|S3_|DATABASE_URL|REDIS_URL|FORCE_COLOR|CI$|CI_|GITHUB_|GITLAB_|JENKINS_)/;
+      /^(?:TAPFARM_|OPENAI_|ANDROID_|XDG_|S3_|DATABASE_URL|REDIS_URL|FORCE_COLOR|CI$|CI_|GITHUB_|GITLAB_|JENKINS_|GIT_|CHANGE_|BRANCH_|TAG_)/;
     const kept = Object.entries(process.env).filter(([name]) => !theirs.test(name));
     const homes = ['HOME', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA'].map((name) => [name, this.home]);
     this.env = { ...Object.fromEntries([...kept, ...homes]), NO_COLOR: '1', TAPFARM_LOG_FORMAT: 'text' };
@@ -69,9 +71,9 @@ export class Sandbox {
     return path;
   }
 
-  start(args: string[], env: Env = {}) {
+  start(args: string[], env: Env = {}, cwd = this.home) {
     const running = new Running(
-      spawn(process.execPath, [this.bin, ...args], { cwd: this.home, env: { ...this.env, ...env } }),
+      spawn(process.execPath, [this.bin, ...args], { cwd, env: { ...this.env, ...env } }),
     );
     this.defer(() => running.stop());
     return running;
@@ -89,8 +91,11 @@ export class Sandbox {
     return { code, ...JSON.parse(stdout) };
   }
 
+  /** A clean-up that fails does not keep the rest from stopping their processes. */
   async close() {
-    for (const cleanup of this.#cleanups) await cleanup();
+    const failures: unknown[] = [];
+    for (const cleanup of this.#cleanups) await (async () => cleanup())().catch((error) => failures.push(error));
     rmSync(this.home, { recursive: true, force: true, maxRetries: 3 });
+    if (failures.length > 0) throw failures[0];
   }
 }

@@ -1,5 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from 'pg';
@@ -7,6 +7,7 @@ import { FarmClient } from '#client';
 import { ADMIN_TOKEN } from '../../tests/support/farm.ts';
 import { startFleetServices } from '../../tests/support/fleet-services.ts';
 import { Sandbox } from '../../tests/support/sandbox.ts';
+import { childrenOf, cpuMs, memoryMb } from '../lab/usage.ts';
 import { Past, TASKS } from './history-seed.ts';
 
 /** Screenshots, videos and one APK: a GB in all. */
@@ -33,17 +34,11 @@ function writeBlobs(folder: string): void {
   }
 }
 
-/** Notes the peak memory and the CPU time of a process and of its children. It needs Linux. */
-function sample(pid: string, seen: Map<string, { mb: number; seconds: number }>): void {
-  const read = (name: string): string => readFileSync(`/proc/${pid}/${name}`, 'utf8');
-  try {
-    const peak = /VmHWM:\s*(\d+)/.exec(read('status'));
-    const [user = 0, system = 0] = read('stat').replace(/.*\) /, '').split(' ').slice(11).map(Number);
-    if (peak) seen.set(pid, { mb: Math.round(Number(peak[1]) / 1000), seconds: (user + system) / 100 });
-    for (const child of read(`task/${pid}/children`).split(' ').filter(Boolean)) sample(child, seen);
-  } catch {
-    // It has ended.
-  }
+/** Notes the peak memory of a process and of its children. It needs Linux. */
+function notePeaks(pid: number, peaks: Map<number, number>): void {
+  const mb = memoryMb(pid, 'VmHWM');
+  if (mb > 0) peaks.set(pid, mb);
+  for (const child of childrenOf(pid)) notePeaks(child, peaks);
 }
 
 /** Backs a large farm up and restores it, from a fleet to an embedded farm and back. */
@@ -55,16 +50,17 @@ export async function benchBackup(): Promise<void> {
 
   async function time(what: string, args: string[], env: object = {}): Promise<void> {
     const [start, command] = [performance.now(), sandbox.start(args, { ...env })];
-    const seen = new Map<string, { mb: number; seconds: number }>();
-    while (await Promise.race([command.exited.then(() => false), sleep(100, true)]))
-      sample(String(command.child.pid), seen);
+    const [{ pid = 0 }, peaks] = [command.child, new Map<number, number>()];
+    let cpu = 0;
+    while (await Promise.race([command.exited.then(() => false), sleep(100, true)])) {
+      notePeaks(pid, peaks);
+      cpu = Math.max(cpu, cpuMs(pid));
+    }
     if ((await command.exited) !== 0) throw new Error(`${what}: ${command.stderr}`);
-    const used = [...seen.values()];
-    const times = [(performance.now() - start) / 1000, used.reduce((sum, { seconds }) => sum + seconds, 0)];
     const cells = [
       what,
-      ...times.map((time) => `${time.toFixed(0)} s`),
-      used.map(({ mb }) => `${mb} MB`).join(' + '),
+      ...[performance.now() - start, cpu].map((ms) => `${(ms / 1000).toFixed(0)} s`),
+      [...peaks.values()].map((mb) => `${mb.toFixed(0)} MB`).join(' + '),
     ];
     console.log(`| ${cells.join(' | ')} |`);
   }

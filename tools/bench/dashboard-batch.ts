@@ -1,8 +1,6 @@
-import { join } from 'node:path';
-import { Pool } from 'pg';
+import type { Pool } from 'pg';
 import type { Page } from 'playwright-core';
 import type { Batch } from '#contracts';
-import { startEmbeddedDb } from '#embedded-db';
 import { Phone } from '#simulator';
 import { visitor } from '../../tests/dashboard/visitor.ts';
 import { startEmbedded, type TestFarm } from '../../tests/support/farm.ts';
@@ -10,6 +8,7 @@ import { attach } from '../../tests/support/phones.ts';
 import { Sandbox } from '../../tests/support/sandbox.ts';
 import { until } from '../../tests/support/until.ts';
 import { median } from './median.ts';
+import { openDatabase } from './open-database.ts';
 
 const [ITEMS, PHONES, OPENINGS] = [5000, 4, 5];
 const SERIALS = Array.from({ length: PHONES }, (_, at) => `phone-${at}`);
@@ -122,11 +121,7 @@ async function measure(sandbox: Sandbox, farm: TestFarm, { id }: Batch, state: s
 export async function benchBatchView(): Promise<void> {
   const sandbox = new Sandbox();
   try {
-    const database = await startEmbeddedDb({ dataDir: join(sandbox.home, 'database') });
-    const db = new Pool({ ...database.connection, max: 1 });
-    sandbox.defer(() => db.end().then(() => database.stop()));
-    const { host, port, user, password, database: name } = database.connection;
-    sandbox.env.DATABASE_URL = `postgresql://${user}:${password}@localhost/${name}?${new URLSearchParams({ host, port: String(port) }).toString()}`;
+    const db = await openDatabase(sandbox);
     await attach(
       sandbox,
       SERIALS.map((serial) => new Phone({ serial, props: { 'ro.boot.qemu.avd_name': serial } })),

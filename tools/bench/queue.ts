@@ -1,12 +1,10 @@
-import { join } from 'node:path';
-import { Pool } from 'pg';
-import { startEmbeddedDb } from '#embedded-db';
 import { Phone } from '#simulator';
 import { startEmbedded } from '../../tests/support/farm.ts';
 import { attach } from '../../tests/support/phones.ts';
 import { Sandbox } from '../../tests/support/sandbox.ts';
 import { fillQueue } from './fill-queue.ts';
 import { median } from './median.ts';
+import { openDatabase } from './open-database.ts';
 
 const WAITING = 100_000;
 const ROUNDS = 9;
@@ -15,12 +13,7 @@ const ROUNDS = 9;
 export async function benchQueue(): Promise<void> {
   const sandbox = new Sandbox();
   try {
-    const database = await startEmbeddedDb({ dataDir: join(sandbox.home, 'database') });
-    const pool = new Pool({ ...database.connection, max: 1 });
-    sandbox.defer(() => pool.end().then(() => database.stop()));
-    const { host, port, user, password, database: name } = database.connection;
-    const query = new URLSearchParams({ host, port: String(port) });
-    sandbox.env.DATABASE_URL = `postgresql://${user}:${password}@localhost/${name}?${query.toString()}`;
+    const pool = await openDatabase(sandbox);
     await attach(sandbox, [new Phone({ serial: 'one' })]);
     const farm = await startEmbedded(sandbox);
     const { client } = farm;

@@ -1,40 +1,28 @@
-import { globSync, readFileSync } from 'node:fs';
 import { availableParallelism, loadavg } from 'node:os';
 import type { BatchItem } from '#contracts';
 import { POOL } from '../../tests/support/library-desk.ts';
+import { procFile } from '../../tests/support/processes.ts';
 import { KINDS, mixOf, numbered, type SheetCase } from '../../tests/support/regression-cases.ts';
 import { COUNTS } from '../../tests/support/regression-readings.ts';
 import { disagreements, Regression } from '../../tests/support/regression.ts';
 import { Sandbox } from '../../tests/support/sandbox.ts';
+import { childrenOf, cpuMs } from '../lab/usage.ts';
 
 const LOAD_MS = 3000;
 const LONE_RUNS = 2;
-/** Linux counts CPU time in hundredths of a second. */
-const TICK_MS = 10;
 
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 const heldMs = (items: BatchItem[]): number => sum(items.map(({ duration_ms: ms }) => ms ?? 0));
 
 /** Milliseconds so far. The farm's are those of its process and all under it, and only Linux tells them. */
-function cpuTimes(farmPid: number | undefined): Record<string, number> {
-  const all = globSync('/proc/[0-9]*/stat').flatMap((path) => {
-    try {
-      const [, pid, name, rest = ''] = /^(\d+) \((.*)\) (.*)/s.exec(readFileSync(path, 'utf8')) ?? [];
-      const fields = rest.split(' ').map(Number);
-      return { pid: Number(pid), name, parent: fields[1], ms: sum(fields.slice(11, 15)) * TICK_MS };
-    } catch {
-      return []; // It has ended meanwhile.
-    }
-  });
-  const tree = (root: number | undefined): number =>
-    sum(all.map(({ pid, parent, ms }) => (pid === root ? ms : parent === root ? tree(pid) : 0)));
-  const adb = all.find(({ name, parent }) => name === 'adb' && parent === process.pid);
+function cpuTimes(farmPid: number): Record<string, number> {
+  const adb = childrenOf(process.pid).find((pid) => procFile(pid, 'comm').trim() === 'adb');
   const { user, system } = process.cpuUsage();
   return {
-    ...(all.length > 0 && { 'the farm with its database': tree(farmPid) }),
+    ...(process.platform === 'linux' && { 'the farm with its database': cpuMs(farmPid) }),
     'the simulator with the stand-in model': (user + system) / 1000,
-    ...(adb && { 'the adb server': adb.ms }),
+    ...(adb && { 'the adb server': cpuMs(adb) }),
   };
 }
 
@@ -95,7 +83,7 @@ export async function benchRegression(count = 600, phones = 40): Promise<void> {
     const cases = numbered('TC', mixOf(count));
     const sheet = await regression.import('cases.xlsx', cases);
 
-    const { pid } = regression.farm.process.child;
+    const { pid = 0 } = regression.farm.process.child;
     const before = cpuTimes(pid);
     const ended = await regression.wait(await regression.fire(sheet));
     const after = cpuTimes(pid);

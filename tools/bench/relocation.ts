@@ -48,7 +48,7 @@ function isChanged(changes: string[]): boolean {
   return changes.some((change) => change !== 'bounds');
 }
 
-export function printMappings(pairs: Pair[]): void {
+function printMappings(pairs: Pair[]): void {
   const results = pairs.flatMap((pair) =>
     pair.mappings.map((mapping) => ({
       pair,

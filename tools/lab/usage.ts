@@ -1,20 +1,23 @@
 // What processes use, as Linux tells it.
-import { readFileSync } from 'node:fs';
+import { procFile } from '../../tests/support/processes.ts';
 import type { Lab } from './lab.ts';
 
 const TICK_MS = 10;
 
+export function childrenOf(pid: number): number[] {
+  return procFile(pid, `task/${pid}/children`).split(' ').filter(Boolean).map(Number);
+}
+
 /** With its children's, since PostgreSQL works in those. */
-function cpuMs(pid: number): number {
-  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1]?.split(' ') ?? [];
-  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
+export function cpuMs(pid: number): number {
+  const fields = procFile(pid, 'stat').split(') ')[1]?.split(' ') ?? [];
   const ticks = fields.slice(11, 15).reduce((sum, each) => sum + Number(each), 0);
-  return children.reduce((sum, child) => sum + cpuMs(Number(child)), ticks * TICK_MS);
+  return childrenOf(pid).reduce((sum, child) => sum + cpuMs(child), ticks * TICK_MS);
 }
 
 /** In millions of bytes: the resident set now, or at its highest. */
 export function memoryMb(pid: number, which: 'VmRSS' | 'VmHWM' = 'VmRSS'): number {
-  const kib = new RegExp(`${which}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1];
+  const kib = new RegExp(`${which}:\\s*(\\d+)`).exec(procFile(pid, 'status'))?.[1];
   return (Number(kib) * 1024) / 1e6;
 }
 

@@ -24,8 +24,7 @@ export async function buildIfStale(root, node) {
     [sources, ...OUTPUTS.filter((output) => fs.existsSync(path.join(root, output)))].join('\n');
   if (fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === state()) return;
 
-  const hasDashboard = fs.existsSync(path.join(root, 'apps/dashboard/tsconfig.json'));
-  await runTargets(root, node, hasDashboard ? ['compile', 'export'] : ['compile']);
+  await runTargets(root, node, ['compile', 'export']);
   fs.writeFileSync(stamp, state());
 }
 

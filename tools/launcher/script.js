@@ -1,5 +1,4 @@
 // Backs the npm scripts, so that each works in a bare clone: it fetches, installs and builds what it needs.
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildIfStale, runTargets } from './build.js';
@@ -40,11 +39,10 @@ const SCRIPTS = {
 
   async check(node) {
     await buildIfStale(root, node);
-    const projects = TYPE_CHECKED.filter((project) => existsSync(path.join(root, project)));
     const checks = [
       [FORMATTER, '--check'],
       [LINTER, '--type-aware'],
-      ...projects.map((project) => [COMPILER, '--noEmit', '--project', project]),
+      ...TYPE_CHECKED.map((project) => [COMPILER, '--noEmit', '--project', project]),
     ];
     const failed = [];
     for (const check of checks) {

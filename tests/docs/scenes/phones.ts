@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { expect } from '@jest/globals';
 import { parse } from 'yaml';
 import type { Step } from '#contracts';
-import { type App, loadApp, parseApp, type Phone } from '#simulator';
+import { type App, loadApp, parseApp } from '#simulator';
 import { button as buttonAt, label, node, page, xmlOf } from '../../../libs/screen/test/tree.ts';
 import { ADMIN_TOKEN, SHOP } from '../../support/farm.ts';
+import { looked } from '../../support/recording.ts';
 import { until } from '../../support/until.ts';
 import { app, button, field, text, workbench } from '../../support/workbench.ts';
 import { blocksOf } from '../pages.ts';
@@ -18,15 +19,6 @@ async function passesIn(simulated: App, steps: Step[]) {
     .run([{ launch: simulated.package }, ...steps])
     .finally(() => bench.close());
   expect(`${verdict}: ${reason}`).toMatch(/^passed/);
-}
-
-/** Waits until the phone is still, and the recorder has read it since. */
-async function seenStill(phone: Phone) {
-  await until('a still screen', () => performance.now() > phone.device.display.lastEvent);
-  let reads = 0;
-  const count = ({ line }: { line: string }) => (reads += Number(line.endsWith('/source')));
-  phone.on('command', count);
-  await until('the recorder', () => reads >= 10).finally(() => phone.off('command', count));
 }
 
 const FORM = {
@@ -92,7 +84,7 @@ export const phones: Scenes = {
           () => until('the catalogue', () => phone.screen.name === 'catalogue'),
           ...typed.map((line) => () => running.child.stdin!.write(`${line}\n`)),
         ]) {
-          await seenStill(phone);
+          await looked(phone);
           await deed();
         }
       },

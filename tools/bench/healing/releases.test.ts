@@ -1,4 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
+import pLimit from 'p-limit';
 import { Case } from '#contracts';
 import { type App, parseApp, type PhoneOptions, RELEASES, type ScriptedApp } from '#simulator';
 import { workbench } from '../../../tests/support/workbench.ts';
@@ -14,13 +15,7 @@ async function run(source: Case, app: App, size: Partial<PhoneOptions> = {}) {
 
 /** What `check` says of each item that it finds fault with. */
 async function faultsOf<Item>(items: readonly Item[], check: (item: Item) => Promise<string | false>) {
-  const waiting = items.values();
-  const faults: string[] = [];
-  const work = async () => {
-    for (const item of waiting) faults.push((await check(item)) || '');
-  };
-  await Promise.all(Array.from({ length: PHONES_AT_ONCE }, work));
-  return faults.filter(Boolean);
+  return (await pLimit(PHONES_AT_ONCE).map(items, check)).filter(Boolean);
 }
 
 describe('the journeys', () => {

@@ -1,7 +1,8 @@
 import { globSync } from 'node:fs';
 import { join } from 'node:path';
+import { freePort } from '../../../tests/support/phones.ts';
 import { APP } from './app.ts';
-import { type BenchPhone, type Contender, freePort, type Lab } from './lab.ts';
+import type { BenchPhone, Contender, Lab } from './lab.ts';
 import { type Named, STEPS } from './steps.ts';
 import { type Locator, WebDriverSession } from './web-driver.ts';
 

@@ -2,10 +2,10 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, mkdtempSync, openSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { type AddressInfo, connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { freePort, listens } from '../../../tests/support/phones.ts';
 import type { PhoneLog } from './judge.ts';
 import type { Conditions } from './phone-process.ts';
 
@@ -28,14 +28,6 @@ export interface Contender {
   phone: BenchPhone;
   /** Rejects, with the tool's reason, if the tool says that the journey failed. */
   run(): Promise<void>;
-}
-
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
 }
 
 /** The processes of one benchmark, with a home folder and an adb server that are theirs alone. */
@@ -69,11 +61,7 @@ export class Lab {
     const port = await freePort();
     this.env.ANDROID_ADB_SERVER_PORT = String(port);
     // A client that came too early would start a second server, so the first is asked nothing until it listens.
-    await this.serve('adb', this.#adb, ['server', 'nodaemon'], async () => {
-      const socket = connect(port, '127.0.0.1');
-      await once(socket, 'connect');
-      return socket.destroy();
-    });
+    await this.serve('adb', this.#adb, ['server', 'nodaemon'], async () => (await listens(port)) || undefined);
   }
 
   /** Each tool gets a phone of its own, because each installs its own version of the on-device server. */

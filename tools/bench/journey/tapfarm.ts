@@ -3,8 +3,9 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FarmClient } from '#client';
 import { Case } from '#contracts';
+import { freePort } from '../../../tests/support/phones.ts';
 import { APP } from './app.ts';
-import { type Contender, freePort, type Lab } from './lab.ts';
+import type { Contender, Lab } from './lab.ts';
 import { type Step, STEPS } from './steps.ts';
 
 const LAUNCHER = join(import.meta.dirname, '../../launcher/tapfarm.js');

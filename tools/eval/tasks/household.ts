@@ -6,7 +6,7 @@ interface Note {
   body: string;
 }
 
-export function notesOn(phone: Witness): Note[] {
+function notesOn(phone: Witness): Note[] {
   return (valueAt(phone, NOTES, 'notes') as Note[]).filter(({ title }) => title !== '');
 }
 

@@ -103,7 +103,7 @@ export class Device extends EventEmitter<DeviceEvents> {
       'android_id',
       Buffer.from(this.property('ro.serialno')).toString('hex').slice(-16),
     );
-    this.files.writeAsSystem('/proc/sys/kernel/random/boot_id', Buffer.from(`${randomUUID()}\n`));
+    this.renewBootId();
     // Android 10 brought gestures, and this setting with them.
     if (setup.apiLevel >= 29)
       this.settings.secure.set('navigation_mode', setup.navigation === 'gestures' ? '2' : '0');
@@ -120,6 +120,10 @@ export class Device extends EventEmitter<DeviceEvents> {
 
   property(name: string): string {
     return this.properties.get(name) ?? '';
+  }
+
+  renewBootId(): void {
+    this.files.writeAsSystem('/proc/sys/kernel/random/boot_id', Buffer.from(`${randomUUID()}\n`));
   }
 
   foreground(): { package: string; name: string } {

@@ -1,15 +1,12 @@
-import { randomUUID } from 'node:crypto';
 import type { Device } from './device.ts';
-
-const BOOT_ID = '/proc/sys/kernel/random/boot_id';
 
 /** The phone is away for `ms`. adbd then answers, and Android takes as long again to finish starting. */
 export function reboot(device: Device, ms: number): void {
   const { properties, display } = device;
   device.setConnection('unplugged', ms);
-  if (device.automator.running) device.automator.kill();
+  device.automator.kill();
   device.activities.endAll();
-  device.files.writeAsSystem(BOOT_ID, Buffer.from(`${randomUUID()}\n`));
+  device.renewBootId();
   properties.delete('sys.boot_completed');
   display.setAwake(false);
   display.setAwake(true);

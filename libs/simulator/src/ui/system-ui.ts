@@ -1,3 +1,4 @@
+import { KEYCODES } from '../keycodes.ts';
 import { textWidth } from './font.ts';
 import { box, frameLayout, iconIn, labelView, lineIn, rect, textView } from './shapes.ts';
 import { DEFAULT_COLOR } from './theme.ts';
@@ -39,9 +40,9 @@ export function statusBar(metrics: Metrics, dark: boolean): Window {
 /** With gestures, there is nothing to press, and it holds only a handle. */
 export function navigationBar(metrics: Metrics, dark: boolean, press?: (keycode: number) => void): Window {
   const buttons = [
-    { desc: 'Back', id: 'back', icon: 'triangle', keycode: 4 },
-    { desc: 'Home', id: 'home', icon: 'circle', keycode: 3 },
-    { desc: 'Overview', id: 'recent_apps', icon: 'square', keycode: 187 },
+    { desc: 'Back', id: 'back', icon: 'triangle', keycode: KEYCODES.BACK },
+    { desc: 'Home', id: 'home', icon: 'circle', keycode: KEYCODES.HOME },
+    { desc: 'Overview', id: 'recent_apps', icon: 'square', keycode: KEYCODES.APP_SWITCH },
   ].map(({ desc, id, icon, keycode }, i): View => ({
     className: IMAGE,
     id: `${SYSTEM_UI}:id/${id}`,
