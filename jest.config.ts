@@ -1,4 +1,8 @@
+import { availableParallelism, totalmem } from 'node:os';
 import type { Config } from 'jest';
+
+/** With its farm, its database and its browser. */
+const WORKER_BYTES = 2 * 2 ** 30;
 
 const config: Config = {
   roots: ['apps', 'libs', 'tests', 'tools'],
@@ -6,6 +10,7 @@ const config: Config = {
   modulePathIgnorePatterns: ['/\\.next/'],
   testEnvironmentOptions: { customExportConditions: ['tapfarm-source', 'node', 'node-addons'] },
   extensionsToTreatAsEsm: ['.ts'],
+  globalSetup: '<rootDir>/tests/support/global-setup.ts',
   runtime: '<rootDir>/tests/support/concurrent-runtime.ts',
   transform: {
     '\\.ts$': [
@@ -21,8 +26,8 @@ const config: Config = {
   },
   // A guard against hangs, not a measure of speed.
   testTimeout: 300_000,
-  // Most tests wait on other processes, so two workers pay even on two cores.
-  maxWorkers: 2,
+  // Many suites mostly wait on a simulated phone, so a core has room for more than one.
+  maxWorkers: Math.max(2, Math.floor(Math.min(1.5 * availableParallelism(), totalmem() / WORKER_BYTES))),
   // A worker keeps memory from each file that it has run, and near its heap's limit it stalls for seconds.
   workerIdleMemoryLimit: '500MB',
 };

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { afterEach, beforeEach, describe, expect, test } from '@jest/globals';
-import { startEmbedded } from './support/farm.ts';
+import { startUp } from './support/farm.ts';
 import { ROOT, Sandbox } from './support/sandbox.ts';
 
 let sandbox: Sandbox;
@@ -21,10 +21,10 @@ function npm(cwd: string, ...args: string[]) {
 
 async function installAndRun(source: string) {
   const project = join(sandbox.write('project/package.json', { private: true }), '..');
-  await npm(project, 'install', source);
+  await npm(project, 'install', '--no-audit', '--no-fund', source);
   const installed = join(project, 'node_modules/tapfarm');
   sandbox.bin = join(project, 'node_modules/.bin/tapfarm');
-  const farm = await startEmbedded(sandbox, ['--demo', '--no-adb']);
+  const farm = await startUp(sandbox, ['--demo', '--no-adb']);
   const [, script] = /<script src="([^"]+)"/.exec(await (await fetch(farm.url)).text())!;
   expect((await fetch(farm.url + script!)).headers.get('cache-control')).toContain('immutable');
   return sandbox.json(['run', join(installed, 'examples')]);

@@ -1,10 +1,9 @@
 // A reader's shell. Exports and functions last from one line to the next.
 import { spawn } from 'node:child_process';
 import { appendFileSync, chmodSync, symlinkSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { findProgram } from '../support/programs.ts';
-import { Running, type Sandbox } from '../support/sandbox.ts';
+import { ownTemp, Running, type Sandbox } from '../support/sandbox.ts';
 
 // Nothing else is on its PATH, so that a new example cannot install anything or change this machine.
 const PROGRAMS = Object.entries({
@@ -33,8 +32,7 @@ export class Terminal {
     this.export({
       PATH: folder,
       CURL_HOME: folder,
-      TMPDIR: sandbox.home,
-      NODE_COMPILE_CACHE: join(tmpdir(), 'node-compile-cache'),
+      ...ownTemp(sandbox.home),
       NO_COLOR: '1',
     });
   }

@@ -1,10 +1,13 @@
 import { join } from 'node:path';
 import { type ApiConfig, startApi } from '#api';
 import { startEmbeddedDb } from '#embedded-db';
+import { layBlankDatabase } from './blank-database.ts';
 import { ROOT, type Sandbox } from './sandbox.ts';
 
 export async function startDatabase(sandbox: Sandbox) {
-  const database = await startEmbeddedDb({ dataDir: join(sandbox.home, 'database') });
+  const dataDir = join(sandbox.home, 'database');
+  await layBlankDatabase(dataDir);
+  const database = await startEmbeddedDb({ dataDir });
   sandbox.defer(() => database.stop());
   return database;
 }

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildApk } from '#simulator';
 import { basket } from './library-desk.ts';
-import type { Sandbox } from './sandbox.ts';
+import { ownTemp, type Sandbox } from './sandbox.ts';
 
 type Env = Record<string, string | undefined>;
 
@@ -67,7 +67,7 @@ export class Checkout {
 
   #env() {
     // Evidence goes with the sandbox.
-    return { ...this.#sandbox.env, TMPDIR: this.#sandbox.home, GIT_CONFIG_NOSYSTEM: '1' };
+    return { ...this.#sandbox.env, ...ownTemp(this.#sandbox.home), GIT_CONFIG_NOSYSTEM: '1' };
   }
 }
 

@@ -1,5 +1,7 @@
+import { resolve } from 'node:path';
 import { FarmClient } from '#client';
 import type { Case, TaskRequest } from '#contracts';
+import { layBlankDatabase } from './blank-database.ts';
 import { type FleetEnv, startFleetServices } from './fleet-services.ts';
 import { freePort } from './phones.ts';
 import type { Running, Sandbox } from './sandbox.ts';
@@ -7,6 +9,9 @@ import { until } from './until.ts';
 
 export const ADMIN_TOKEN = 'the-first-admin-token-of-a-test';
 export const SHOP = 'com.example.shop';
+
+const DATA_FOLDER =
+  process.platform === 'darwin' ? 'Library/Application Support/tapfarm' : '.local/share/tapfarm';
 
 export class TestFarm {
   readonly url: string;
@@ -47,6 +52,13 @@ export class TestFarm {
 }
 
 export async function startEmbedded(sandbox: Sandbox, args: string[] = ['--enrol-emulators'], port = 0) {
+  const data = args.find((_, at) => args[at - 1] === '--data-dir') ?? DATA_FOLDER;
+  if (!sandbox.env.DATABASE_URL) await layBlankDatabase(resolve(sandbox.home, data, 'database'));
+  return startUp(sandbox, args, port);
+}
+
+/** As `startEmbedded`, but a new farm creates its own database. */
+export async function startUp(sandbox: Sandbox, args: string[], port = 0) {
   const up = sandbox.start(['up', '--port', String(port), ...args], { TAPFARM_TOKEN: ADMIN_TOKEN });
   const [, url] = await up.prints(/ready at (\S+)[^]*Sign in/);
   return new TestFarm(url!, up);

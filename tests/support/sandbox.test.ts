@@ -14,7 +14,9 @@ test('a clean-up that fails is told of, and the others still run', async () => {
 });
 
 test('a wait for output ends with what was said, when a signal ends the process', async () => {
-  const running = new Running(spawn(process.execPath, ['-p', 'setInterval(() => {}, 1000), "Starting"']));
+  const running = new Running(
+    spawn(process.execPath, ['-e', 'console.log("Starting"); setInterval(() => {}, 1000)']),
+  );
   await running.prints(/Starting/);
   running.child.kill('SIGKILL');
   await expect(running.prints(/Ready/)).rejects.toThrow('It ended early:\nStarting');

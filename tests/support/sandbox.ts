@@ -8,6 +8,12 @@ import { until } from './until.ts';
 export const ROOT = join(import.meta.dirname, '../..');
 export const EXAMPLES = join(ROOT, 'examples');
 
+/** A temporary folder for one command, which leaves Node's compile cache where the other commands have filled it. */
+export const ownTemp = (folder: string) => ({
+  TMPDIR: folder,
+  NODE_COMPILE_CACHE: join(tmpdir(), 'node-compile-cache'),
+});
+
 type Env = Record<string, string | undefined>;
 
 /** A `tapfarm` command that has been started. */
@@ -29,8 +35,7 @@ export class Running {
   prints(pattern: RegExp) {
     return until(`the output ${pattern}`, () => {
       const found = pattern.exec(this.stdout + this.stderr);
-      if (!found && this.#closed)
-        throw new Error(`It ended early:\n${this.stdout}${this.stderr}`);
+      if (!found && this.#closed) throw new Error(`It ended early:\n${this.stdout}${this.stderr}`);
       return found;
     });
   }
@@ -94,7 +99,8 @@ export class Sandbox {
   /** A clean-up that fails does not keep the rest from stopping their processes. */
   async close() {
     const failures: unknown[] = [];
-    for (const cleanup of this.#cleanups) await (async () => cleanup())().catch((error) => failures.push(error));
+    for (const cleanup of this.#cleanups)
+      await (async () => cleanup())().catch((error) => failures.push(error));
     rmSync(this.home, { recursive: true, force: true, maxRetries: 3 });
     if (failures.length > 0) throw failures[0];
   }

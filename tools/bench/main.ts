@@ -64,7 +64,10 @@ const command = new Command('npm run bench --')
   .option('--first-seed <number>', 'the seed of the first course', count, 1)
   .option('--phones <number>', 'how many one device agent drives', count, 100)
   .option('--minutes <number>', 'how long the soak lasts', count, 60)
-  .option('--only <words>', 'for healing, a set, kind, family or release, such as tuning,bug; for batch, throughput or bulk')
+  .option(
+    '--only <words>',
+    'for healing, a set, kind, family or release, such as tuning,bug; for batch, throughput or bulk',
+  )
   .addOption(new Option('--latency <profile>', 'by default, both').choices(['fast', 'usb']))
   .option('--no-peers', 'run the journey with Tapfarm alone')
   .parse();

@@ -61,7 +61,12 @@ export class Lab {
     const port = await freePort();
     this.env.ANDROID_ADB_SERVER_PORT = String(port);
     // A client that came too early would start a second server, so the first is asked nothing until it listens.
-    await this.serve('adb', this.#adb, ['server', 'nodaemon'], async () => (await listens(port)) || undefined);
+    await this.serve(
+      'adb',
+      this.#adb,
+      ['server', 'nodaemon'],
+      async () => (await listens(port)) || undefined,
+    );
   }
 
   /** Each tool gets a phone of its own, because each installs its own version of the on-device server. */
