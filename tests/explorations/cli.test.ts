@@ -83,6 +83,11 @@ test('a build is installed and started, goes with what is saved, and gives way t
   const rerun = await sandbox.json(['tasks', 'rerun', id, '--apk', apk('New', 2), '--wait'], env);
   expect(rerun).toMatchObject({ verdict: 'failed', reason: expect.stringContaining('Old') });
   const [{ id: exploration }] = (await client.explorations.list()).explorations as [Exploration];
+  expect(await client.explorations.get(exploration)).toMatchObject({ build_id: old });
+  expect((await sandbox.json(['explorations', 'batch', exploration], env)).options.build_id).toBe(old);
+  expect(
+    (await client.explorations.gather(exploration, { build_id: null })).options.build_id,
+  ).toBeUndefined();
   const again = ['explorations', 'rerun', exploration, '--build'];
   expect(await sandbox.json([...again, rerun.build_id], env)).toMatchObject({
     verdict: 'failed',
@@ -109,7 +114,9 @@ test("a build for a rerun or a copy on a branch is that branch's, and not the ma
   expect(await refusal()).toContain('has not saved a case');
   await client.explorations.save(id, { number: 'TC-1', branch: 'next' });
   expect(await refusal('--case', 'TC-99')).toContain('case TC-99');
-  const task = await withApk('explorations', 'rerun', id, '--case', 'TC-1');
+  await client.explorations.save(id, { number: 'TC-2' });
+  await sandbox.run(['cases', 'archive', 'TC-2'], env);
+  const task = await withApk('explorations', 'rerun', id);
   const batch = await withApk('explorations', 'batch', id);
   const again = await withApk('tasks', 'rerun', task.id, '--wait');
   expect(await sandbox.run(['batches', 'start', batch.id, '--wait'], env)).toMatchObject({ code: 0 });

@@ -1,10 +1,13 @@
 import { expect, test } from '@jest/globals';
+import type { StreamEvent } from '#client';
 import type { ScreenView, Step } from '#contracts';
+import { buildApk } from '#simulator';
 import { explorationFarm, FRESH_SHOP, logOf } from '../support/exploration-farm.ts';
 import { SHOP } from '../support/farm.ts';
 import { until } from '../support/until.ts';
+import { app, text } from '../support/workbench.ts';
 
-const { large, small, prompts, on, lease, desk } = explorationFarm();
+const { sandbox, large, small, prompts, on, lease, desk } = explorationFarm();
 
 function refOf(screen: ScreenView | null, label: string) {
   const lines = screen!.text.split('\n').filter((line) => line.includes(`"${label}"`));
@@ -207,4 +210,51 @@ test('a stretch that is saved over a case keeps the rest of it, and is gathered 
   expect(await explorations.gather(id)).toMatchObject({ branch: 'pr', totals: { total: 2 } });
   await explorations.save(id, { name: 'On the main line' });
   await expect(explorations.gather(id)).rejects.toMatchObject({ code: 'mixed_branches' });
+});
+
+test("a case of another app than the build's is run without it, and one that was archived is saved anew", async () => {
+  const { client, explorations, env, inShop } = await desk();
+  const id = await inShop();
+  const apk = sandbox.write(
+    'helper.apk',
+    Buffer.from(buildApk({ app: app({ main: { body: [text('Hi')] } }) })),
+  );
+  const build = await sandbox.json(['builds', 'upload', apk], env);
+  await client.install(id, { build_id: build.id });
+  const first = await explorations.save(id);
+  expect(await explorations.rerun(id, { device: on(small) })).toMatchObject({ build_id: null });
+  await sandbox.run(['cases', 'archive', first.number], env);
+  expect(await explorations.save(id)).toMatchObject({ changed: true, number: 'TF-2' });
+});
+
+test('an event tells of each change, to its own project only', async () => {
+  const [{ client, explorations, settled }, stranger] = [await desk(), await desk()];
+  const leave = new AbortController();
+  const listen = async (to: typeof client) => {
+    const [ids, ready] = [[] as string[], Promise.withResolvers<void>()];
+    const hear = (event: StreamEvent) =>
+      event.type === 'exploration' ? ids.push(event.id) : ready.resolve();
+    to.follow(hear, leave.signal).catch(() => undefined);
+    return ready.promise.then(() => ids);
+  };
+  const [heard, overheard] = [await listen(client), await listen(stranger.client)];
+  const { id } = await lease(client);
+  for (const change of [
+    () => undefined,
+    () => client.drive(id, { steps: [FRESH_SHOP] }),
+    () => explorations.save(id),
+    () => client.release(id),
+    () => explorations.delete(id),
+  ]) {
+    await change();
+    await until('the event', () => heard.length > 0);
+    expect(heard.splice(0)).toEqual([id]);
+  }
+  const next = await lease(client);
+  await until('the event', () => heard.splice(0).length > 0);
+  await explorations.goal(next.id, { goal: 'expect "Sign in"' });
+  await until("the goal's event", () => heard.includes(next.id));
+  await settled(next.id);
+  leave.abort();
+  expect(overheard).toEqual([]);
 });

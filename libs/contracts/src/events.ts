@@ -10,6 +10,7 @@ export const FarmEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('devices') }),
   z.object({ type: z.literal('task'), task: Task }),
   z.object({ type: z.literal('batch'), batch: Batch }),
+  z.object({ type: z.literal('exploration'), id: Id.describe('It has begun, changed, ended or gone') }),
   z.object({ type: z.literal('steps'), task_id: Id, attempt_id: Id, steps: z.array(TraceStep) }),
 ]);
 export type FarmEvent = z.infer<typeof FarmEvent>;

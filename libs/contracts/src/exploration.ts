@@ -32,6 +32,7 @@ export const Exploration = z
     reason: z.string().nullable().describe('Why it is paused, suspended or ended'),
     holder: z.string(),
     device: Device,
+    build_id: Id.nullable().describe('The last build that its holder installed'),
     goal: Task.nullable().describe('The task of its newest goal'),
     entry_count: z.int(),
     idle_at: Time.nullable().describe('When it lapses. Null while a goal runs, and once it has ended'),
@@ -44,7 +45,14 @@ export type Exploration = z.infer<typeof Exploration>;
 export const SavedStretch = z.object({
   from: z.int(),
   to: z.int(),
-  case: z.object({ id: Id, number: z.string(), name: z.string(), version: z.int(), branch: z.string() }),
+  case: z.object({
+    id: Id,
+    number: z.string(),
+    name: z.string(),
+    version: z.int(),
+    branch: z.string(),
+    archived: z.boolean(),
+  }),
   reruns: z.array(Id).describe('Their tasks, oldest first'),
 });
 export type SavedStretch = z.infer<typeof SavedStretch>;
@@ -96,15 +104,8 @@ export type EntryPaging = z.infer<typeof EntryPaging>;
 export const EntryPage = z.object({ entries: z.array(Entry), next_after: z.int().nullable() });
 export type EntryPage = z.infer<typeof EntryPage>;
 
-const {
-  variables,
-  autopilot,
-  limits,
-  plugins,
-  device,
-  build_id: buildId,
-  request_id: requestId,
-} = TaskRequest.shape;
+const { variables, autopilot, limits, plugins, device, request_id: requestId } = TaskRequest.shape;
+const buildId = Id.nullish().describe("By default the exploration's own build. With null, none is installed");
 
 export const GoalRequest = strict({
   goal: label(10_000).describe('What to achieve and check, in words, from the screen as it is'),
@@ -145,7 +146,9 @@ export const StretchRevision = Revision.extend(stretchFacts).meta({ id: 'Stretch
 export type StretchRevision = z.infer<typeof StretchRevision>;
 
 export const RerunRequest = strict({
-  case: CaseName.optional().describe('One that was saved from here; the last by default'),
+  case: CaseName.optional().describe(
+    'One that was saved from here; the last that is not archived by default',
+  ),
   mode: word(['replay', 'flash', 'pro'])
     .optional()
     .describe('With flash or pro, the autopilot runs its words afresh; replay by default'),

@@ -118,7 +118,8 @@ export class AttemptsService {
   }
 
   async finish(hostId: string, id: string, { records, ...reported }: Ending): Promise<void> {
-    await keepGoalTape(this.db, hostId, id, reported.taped);
+    const goal = await keepGoalTape(this.db, hostId, id, reported.taped);
+    if (goal !== undefined) this.announcer.task(goal);
     const taskId = await transition(this.db, async (tx) => {
       const attempt = await tx.attempt.findUnique({
         where: runningOn(hostId, id),

@@ -14,6 +14,7 @@ const REASON = 'Its device or pool was taken away from the project';
 interface Evicted {
   tasks: string[];
   leases: { id: string; device: { hostId: string } }[];
+  explorations: { id: string; projectId: string }[];
 }
 
 /** Ends what a project has queued or held outside its pools. */
@@ -40,6 +41,8 @@ export class Evictions {
       this.bus.publish('host', device.hostId, { type: 'report_now' });
     }
     for (const id of all.flatMap(({ tasks }) => tasks)) this.announcer.task(id);
+    for (const { projectId, id } of all.flatMap(({ explorations }) => explorations))
+      this.announcer.exploration(projectId, id);
     this.bus.publish('events', 'all', { type: 'devices' });
   }
 }
@@ -66,9 +69,9 @@ async function evict(tx: Transaction, { id: projectId, pools }: Project): Promis
     { projectId, status: { in: ['queued', 'paused'] }, ...wantsBarred },
     { status: 'finished', verdict: 'blocked', reason: REASON },
   );
-  for (const held of await tx.exploration.findMany({ where: { projectId, endedAt: null, device } }))
-    await endLease(tx, held, 'the farm', REASON);
-  return { tasks: [...tasks, ...waiting], leases };
+  const explorations = await tx.exploration.findMany({ where: { projectId, endedAt: null, device } });
+  for (const held of explorations) await endLease(tx, held, 'the farm', REASON);
+  return { tasks: [...tasks, ...waiting], leases, explorations };
 }
 
 @Module({ imports: [EventsModule], providers: [Evictions], exports: [Evictions] })

@@ -3,7 +3,7 @@ import { Bus } from '../bus/bus.ts';
 import { Database } from '../database/database.ts';
 import { TASK_SHAPE, toTask } from '../task-state/task-view.ts';
 
-/** Tells listeners of changes to tasks, after the commit and off the path of the work. */
+/** Tells listeners of changes to tasks and explorations, after the commit and off the path of the work. */
 @Injectable()
 export class Announcer {
   /** One at a time, so that an older state never follows a newer. */
@@ -34,6 +34,11 @@ export class Announcer {
     this.bus.publish('events', 'all', { type: 'devices' });
   }
 
+  /** It names the exploration and no more, so that a holder's every step costs no further read. */
+  exploration(projectId: string, id: string): void {
+    this.bus.publish('events', projectId, { type: 'exploration', id });
+  }
+
   async #announce(): Promise<void> {
     const ids = [...this.#waiting];
     this.#waiting.clear();
@@ -41,6 +46,7 @@ export class Announcer {
     const where = { OR: [{ id: { in: ids } }, { proofOfId: { in: ids }, status: 'queued' as const }] };
     for (const row of await this.db.task.findMany({ where, ...TASK_SHAPE })) {
       this.bus.publish('events', row.projectId, { type: 'task', task: toTask(row) });
+      if (row.explorationId !== null) this.exploration(row.projectId, row.explorationId);
       if (row.batchId !== null) this.#onBatchTask?.(row.batchId);
     }
   }

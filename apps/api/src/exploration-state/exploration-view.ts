@@ -94,6 +94,7 @@ export function toExploration(row: ExplorationRow): Exploration {
     ...stateOf(row),
     holder,
     device: toDevice(row.device, row.projectId),
+    build_id: row.buildId,
     goal: goals[0] ? toTask(goals[0]) : null,
     entry_count: row.lastEntry,
     idle_at: idleAtOf(row)?.toISOString() ?? null,
@@ -103,11 +104,11 @@ export function toExploration(row: ExplorationRow): Exploration {
 }
 
 export function toSavedStretch({ first, last, caseId, version, saved, reruns }: SaveRow): SavedStretch {
-  const { number, name } = saved.savedCase;
+  const { number, name, archived } = saved.savedCase;
   return {
     from: first,
     to: last,
-    case: { id: caseId, number, name, version, branch: saved.branch },
+    case: { id: caseId, number, name, version, branch: saved.branch, archived },
     reruns,
   };
 }

@@ -16,6 +16,7 @@ import { Bus } from '../bus/bus.ts';
 import { Database, transition } from '../database/database.ts';
 import { readPage, literally } from '../database/page.ts';
 import { Purger, removeTasks } from '../deletion/purger.ts';
+import { Announcer } from '../events/announcer.ts';
 import { ENTRY_SHAPE, toEntry } from '../exploration-state/entries.ts';
 import {
   EXPLORATION_SHAPE,
@@ -30,6 +31,7 @@ import {
   toSavedStretch,
 } from '../exploration-state/exploration-view.ts';
 import { ApiError } from '../http/api-error.ts';
+import { buildFor } from './build-for.ts';
 import { nothingSaved } from './stretches.service.ts';
 
 /** Reads explorations, gathers their cases and deletes them. `name` is an exploration's id or number. */
@@ -40,6 +42,7 @@ export class ExplorationsService {
     private readonly bus: Bus,
     private readonly batches: BatchesService,
     private readonly purger: Purger,
+    private readonly announcer: Announcer,
   ) {}
 
   /** Newest first. */
@@ -107,8 +110,8 @@ export class ExplorationsService {
     const saves = (await this.#saves(row)).filter(({ saved }) => !saved.savedCase.archived);
     if (saves.length === 0) throw nothingSaved(row);
     // A case counts where it was last saved.
-    const lines = new Map(saves.map(({ caseId, saved }) => [caseId, saved.branch]));
-    const [branch, other] = new Set(lines.values());
+    const last = [...new Map(saves.map((save) => [save.caseId, save])).values()];
+    const [branch, other] = new Set(last.map(({ saved }) => saved.branch));
     if (other !== undefined) {
       const message = `Its cases were saved on ${branch} and on ${other}, and a batch runs on one branch. Save them on one, or make a batch for each`;
       throw new ApiError(409, 'mixed_branches', message);
@@ -117,8 +120,8 @@ export class ExplorationsService {
     const { batch } = await this.batches.create(member, {
       request_id: request.request_id,
       name: request.name ?? title,
-      build_id: request.build_id,
-      cases: [...lines.keys()].map((id) => ({ saved_case: id })),
+      build_id: await buildFor(this.db, row, last, request.build_id),
+      cases: last.map(({ caseId }) => ({ saved_case: caseId })),
       ...(branch !== MAIN_LINE && { branch }),
       settings: { device: { pool: row.device.pool } },
       trigger: { kind: 'exploration', id: row.id, name: title },
@@ -141,6 +144,7 @@ export class ExplorationsService {
       // One at a time, which keeps the database free. Sent again, a deletion that was cut off goes on.
       for (const { id } of goals) await transition(this.db, (tx) => removeTasks(tx, row.projectId, [id]));
       await transition(this.db, (tx) => tx.exploration.deleteMany({ where: { id: row.id } }));
+      this.announcer.exploration(row.projectId, row.id);
       void this.purger.purge();
     }
     return {

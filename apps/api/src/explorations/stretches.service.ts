@@ -23,13 +23,17 @@ import { sameContent } from '../cases/kept.ts';
 import { contentOf, readLine, whyUnfit } from '../cases/line.ts';
 import { saveCase } from '../cases/save.ts';
 import { Database, type Transaction, transition } from '../database/database.ts';
+import { Announcer } from '../events/announcer.ts';
 import { type ExplorationRow, findExploration, SAVE_SHAPE } from '../exploration-state/exploration-view.ts';
 import { FilesService } from '../files/files.service.ts';
 import { ApiError, invalid } from '../http/api-error.ts';
 import { SecretsService, howToSetSecret } from '../secrets/secrets.service.ts';
 import { SubmitService } from '../tasks/submit.service.ts';
+import { buildFor } from './build-for.ts';
 import { compose } from './compose.ts';
 import { isRunning, PART_SHAPE, partOf } from './parts.ts';
+
+const NOT_ARCHIVED = { savedCase: { archived: false } };
 
 /** Makes cases of an exploration's entries, and runs them again. */
 @Injectable()
@@ -39,6 +43,7 @@ export class StretchesService {
     private readonly files: FilesService,
     private readonly secrets: SecretsService,
     private readonly submissions: SubmitService,
+    private readonly announcer: Announcer,
   ) {}
 
   async preview(member: Member, name: string, stretch: Stretch): Promise<StretchPreview> {
@@ -81,6 +86,7 @@ export class StretchesService {
       await tx.savedStretch.createMany({ data: { ...stretch, ...made }, skipDuplicates: true });
       return { ...made, changed: saved.changed, warnings: whole.warnings };
     });
+    this.announcer.exploration(row.projectId, row.id);
     return {
       ...revisionOf(await readDetail(this.db, caseId, version), changed),
       ...facts,
@@ -94,7 +100,7 @@ export class StretchesService {
     const row = await findExploration(this.db, member, name);
     const caseId = wanted === undefined ? undefined : (await findCase(this.db, row.projectId, wanted)).id;
     const stretch = await this.db.savedStretch.findFirst({
-      where: { explorationId: row.id, caseId },
+      where: { explorationId: row.id, ...(caseId === undefined ? { saved: NOT_ARCHIVED } : { caseId }) },
       orderBy: { id: 'desc' },
       include: SAVE_SHAPE.include,
     });
@@ -116,6 +122,7 @@ export class StretchesService {
     const { task } = await this.submissions.submit(member, {
       ...rest,
       device: rest.device ?? { pool: row.device.pool },
+      build_id: await buildFor(this.db, row, [stretch], rest.build_id),
       saved_case: stretch.caseId,
       version: stretch.version,
       branch: stretch.saved.branch,
@@ -125,6 +132,7 @@ export class StretchesService {
       where: { id: stretch.id, OR: [{ reruns: { equals: null } }, { NOT: { reruns: { has: task.id } } }] },
       data: { reruns: { push: task.id } },
     });
+    this.announcer.exploration(row.projectId, row.id);
     return task;
   }
 
@@ -184,7 +192,7 @@ async function savedAlready(
   content: Case,
 ): Promise<{ caseId: string; version: number } | undefined> {
   const earlier = await tx.savedStretch.findMany({
-    where: { ...stretch, saved: { branch } },
+    where: { ...stretch, saved: { branch, ...NOT_ARCHIVED } },
     include: { saved: true },
   });
   return earlier.find(({ saved }) => sameContent(saved.content as Case, content));

@@ -18,6 +18,7 @@ import type { Member } from '../access/caller.ts';
 import { BuildsService } from '../builds/builds.service.ts';
 import { Bus } from '../bus/bus.ts';
 import { Database, transition } from '../database/database.ts';
+import { Announcer } from '../events/announcer.ts';
 import { FilesService } from '../files/files.service.ts';
 import { ApiError } from '../http/api-error.ts';
 import { SecretsService } from '../secrets/secrets.service.ts';
@@ -40,6 +41,7 @@ export class DrivingService {
     private readonly builds: BuildsService,
     private readonly files: FilesService,
     private readonly secrets: SecretsService,
+    private readonly announcer: Announcer,
   ) {}
 
   async screen(member: Member, leaseId: string, query: ScreenQuery): Promise<ScreenView> {
@@ -77,10 +79,12 @@ export class DrivingService {
   }
 
   async install(member: Member, leaseId: string, buildId: string, gone: AbortSignal): Promise<Installation> {
-    const { device } = await findLeased(this.db, member, leaseId);
-    const order = await this.builds.order(await this.builds.find(member.project.id, buildId), device.pool);
-    return (await this.#ask(member, leaseId, { kind: 'install', build_id: buildId, order }, gone))
-      .installation;
+    const { id, projectId, device } = await findLeased(this.db, member, leaseId);
+    const order = await this.builds.order(await this.builds.find(projectId, buildId), device.pool);
+    const answer = await this.#ask(member, leaseId, { kind: 'install', build_id: buildId, order }, gone);
+    await this.db.exploration.updateMany({ where: { id }, data: { buildId } });
+    this.announcer.exploration(projectId, id);
+    return answer.installation;
   }
 
   async #ask<Asked extends Command>(
@@ -99,6 +103,7 @@ export class DrivingService {
       request && endDemonstration(this.db, turn.id, turn.entry, request, result),
       touch(this.db, turn),
     ]);
+    if (turn.entry) this.announcer.exploration(member.project.id, turn.id);
     if (result.kind === 'error') throw new ApiError(502, 'device_fault', result.message);
     return result as Extract<CommandResult, { kind: Asked['kind'] }>;
   }

@@ -137,6 +137,7 @@ export class LeasesService {
     }
     if (replaced) await this.#end(replaced, member.name, () => `${member.name} took another device`);
     this.bus.publish('events', 'all', { type: 'devices' });
+    this.announcer.exploration(row.projectId, row.id);
     return toLease(row, member);
   }
 
@@ -182,6 +183,7 @@ export class LeasesService {
     const [{ hostId, lease }, goal] = [ended.device, goalOf(ended)];
     if (lease) this.bus.publish('host', hostId, { type: 'stop', lease_id: lease.id });
     if (goal) this.announcer.task(goal.id);
+    this.announcer.exploration(ended.projectId, id);
     this.bus.publish('events', 'all', { type: 'devices' });
     this.dispatcher.wake();
   }

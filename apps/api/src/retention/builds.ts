@@ -66,6 +66,7 @@ export async function oldBuilds(
       UNION ALL SELECT DISTINCT t."buildId", coalesce(b.id, t.id), CASE WHEN b.id IS NULL THEN t."finishedAt" ELSE b."finishedAt" END
         FROM "Task" t LEFT JOIN "Batch" b ON b.id = t."batchId" WHERE t."projectId" = ${projectId}::uuid AND t."buildId" IS NOT NULL
       UNION ALL SELECT "buildId", "buildId", "createdAt" FROM "BuildLabel"
+      UNION ALL SELECT "buildId", id, "endedAt" FROM "Exploration" WHERE "projectId" = ${projectId}::uuid
     ), builds AS (
       SELECT b.id, max(CASE WHEN u.at IS NULL OR u.id = ANY(${[...held, ...kept]}::uuid[]) THEN 'infinity' ELSE u.at END) AS at
       FROM "Build" b JOIN uses u ON u."buildId" = b.id WHERE b."projectId" = ${projectId}::uuid GROUP BY b.id
@@ -81,7 +82,8 @@ export function removeBuild(db: Database, projectId: string, { id, at }: OldBuil
   return transition(db, async (tx) => {
     if ((await pinnedBuilds(tx, projectId)).includes(id)) return false;
     if ((await tx.batch.count({ where: { buildId: id } })) > 0) return false;
-    const unused = { id, tasks: { none: {} }, labels: { none: { createdAt: { gt: at } } } };
+    const explorations = { none: { OR: [{ endedAt: null }, { endedAt: { gt: at } }] } };
+    const unused = { id, explorations, tasks: { none: {} }, labels: { none: { createdAt: { gt: at } } } };
     return (await tx.build.deleteMany({ where: unused })).count > 0;
   });
 }

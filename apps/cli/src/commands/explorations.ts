@@ -87,7 +87,7 @@ export async function save(
   print(json, saved, savedLines(saved));
 }
 
-/** An APK is given for the branch of the last case saved, or of the one that is named. With no such case, it is not sent. */
+/** An APK is given for the branch of the case that is named, or else of the last one saved and not archived. With no such case, it is not sent. */
 async function buildFor(
   client: FarmClient,
   name: string,
@@ -97,7 +97,7 @@ async function buildFor(
   // By a version, since a case that only a branch has lacks a head on the main line.
   const wanted = choice.case === undefined ? undefined : await client.case(choice.case, { version: 1 });
   const { number, saved } = await client.explorations.get(name);
-  const last = saved.findLast((each) => !wanted || each.case.id === wanted.id);
+  const last = saved.findLast((each) => (wanted ? each.case.id === wanted.id : !each.case.archived));
   if (!last)
     throw new Failure(
       'usage',

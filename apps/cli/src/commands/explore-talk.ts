@@ -48,8 +48,6 @@ type Mode = NonNullable<GoalRequest['autopilot']>['mode'];
 export interface Manner {
   mode: Mode;
   variables: Variables;
-  /** Installed at the start, and so wherever what is saved runs again. */
-  buildId: string | undefined;
   /** Someone types, and may do so while a goal runs. */
   attended: boolean;
   say: Say;
@@ -144,7 +142,7 @@ export class Talk {
 
   async #command(command: string, words: string): Promise<void> {
     const [{ explorations }, id, manner] = [this.#client, this.#id, this.#manner];
-    const { say, buildId } = manner;
+    const { say } = manner;
     switch (command) {
       case 'help':
         return say({ type: 'help', text: HELP }, HELP);
@@ -183,11 +181,10 @@ export class Talk {
         return this.#rerun(
           await explorations.rerun(id, {
             mode: /^(?:replay)?$/.test(words) ? 'replay' : modeOf(words),
-            build_id: buildId,
           }),
         );
       case 'batch': {
-        const batch = await explorations.gather(id, { name: words || undefined, build_id: buildId });
+        const batch = await explorations.gather(id, { name: words || undefined });
         return say({ type: 'batch', batch }, batchLine(batch));
       }
       default:

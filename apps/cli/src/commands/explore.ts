@@ -109,12 +109,7 @@ export async function explore(options: ExploreOptions): Promise<void> {
     // Whoever types has seen it, and goes on.
     if (attended) process.exitCode = undefined;
   };
-  const talk = new Talk(
-    client,
-    exploration,
-    { mode, variables, buildId: build?.id, attended, say, onError },
-    done.signal,
-  );
+  const talk = new Talk(client, exploration, { mode, variables, attended, say, onError }, done.signal);
   const worst = (): number => {
     const codes = attended ? [] : talk.verdicts.map(exitCodeOf);
     return Number(process.exitCode ?? (codes.includes(EXIT.failed) ? EXIT.failed : Math.max(0, ...codes)));

@@ -72,7 +72,7 @@ export function addExplore(root: Command): void {
         'pro',
       ]),
     )
-    .option('--case <number>', 'the one that was saved last by default')
+    .option('--case <number>', 'by default the last that was saved and is not archived')
     .option('--device <serial>', "by default any in the pool of the exploration's device")
     .option(...VARIABLE)
     .action(lazy(load, 'rerun'));

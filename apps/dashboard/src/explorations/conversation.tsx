@@ -10,7 +10,6 @@ import { useAction } from '../kit/use-action.tsx';
 import { defineWords } from '../kit/words.ts';
 import { EntryItem, GoalProgress } from './entry-item.tsx';
 import classes from './explorations.module.css';
-import { OPEN_POLL_MS } from './use-exploration.ts';
 
 const useWords = defineWords({
   entries: ['Conversation', '对话'],
@@ -58,7 +57,6 @@ export function Conversation({
     queryKey: ['exploration', id, 'entries', after],
     queryFn: () => farm.explorations.allEntries(id, after),
     placeholderData: keepPreviousData,
-    refetchInterval: state !== 'ended' && OPEN_POLL_MS,
   });
   const list = useRef<HTMLOListElement>(null);
   const last = query.data?.at(-1)?.number;

@@ -24,15 +24,10 @@ function outdatedBy(event: StreamEvent): string[] {
       return ['devices', 'exploration'];
     case 'task': {
       const ended = event.task.verdict === null ? [] : ['history', 'inbox'];
-      return [
-        'tasks',
-        'queue',
-        'exploration',
-        `trace/${event.task.id}`,
-        `streamed-trace/${event.task.id}`,
-        ...ended,
-      ];
+      return ['tasks', 'queue', `trace/${event.task.id}`, `streamed-trace/${event.task.id}`, ...ended];
     }
+    case 'exploration':
+      return ['exploration'];
     case 'steps':
       return [`trace/${event.task_id}`];
     case 'batch':
