@@ -190,6 +190,18 @@ export function describeWords(sandbox: Sandbox, phone: Phone, farm: () => TestFa
         expect((await farm().ended(task)).verdict).toBe('passed');
       });
 
+      test('say that a rate limit holds them, as they wait and when their time runs out', async () => {
+        server.inject({ kind: 'status', status: 429, headers: { 'retry-after': '300' } });
+        expect(await farm().ended(await search({ limits: { task_ms: 8000 } }))).toMatchObject({
+          verdict: 'blocked',
+          reason: expect.stringMatching(/at most 8 s.*rate limit/),
+        });
+        const run = sandbox.start(['run', SEARCH, '--app', SHOP, '--device', 'one']);
+        await run.prints(/waiting for the model's rate limit/);
+        await useModel();
+        expect([await run.exited, run.stdout]).toEqual([0, expect.stringMatching(/held \d+ s by the rate limit/)]);
+      });
+
       test("are cancelled while paused, and a person's review wins over the checker", async () => {
         const paused = await stalling();
         await farm().client.pause(paused.id);

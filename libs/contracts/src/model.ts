@@ -143,10 +143,14 @@ export const Meter = z.object({
   sent_bytes: z.int(),
   received_bytes: z.int(),
   tries: z.int(),
+  held_ms: z.int().optional().describe("How much of its time it waited for the provider's rate limit"),
   incremental: z.boolean().describe('Only the new messages were sent'),
   request_id: z.string().optional().describe("The last try's X-Client-Request-Id. A WebSocket has none"),
 });
 export type Meter = z.infer<typeof Meter>;
+
+/** The reason of a running task for as long as that is so. */
+export const HELD_BY_RATE_LIMIT = "It is waiting for the model's rate limit to pass";
 
 export const ModelFault = z.object({
   kind: z
@@ -236,6 +240,7 @@ export const Usage = z.object({
   output_tokens: z.int().nullable(),
   cache_rate: z.number().nullable().describe('Cached over input tokens, of the requests that gave both'),
   cost: z.number().nullable(),
+  held_ms: Meter.shape.held_ms,
 });
 export type Usage = z.infer<typeof Usage>;
 
@@ -260,6 +265,7 @@ export function usageOf(meters: Meter[]): Usage {
     output_tokens: sum(meters, 'output_tokens'),
     cache_rate: input ? (sum(cacheable, 'cached_tokens') ?? 0) / input : null,
     cost: sum(meters, 'cost'),
+    held_ms: meters.reduce((total, { held_ms: held = 0 }) => total + held, 0) || undefined,
   };
 }
 
@@ -270,6 +276,7 @@ export function describeUsage({
   output_tokens: output,
   cache_rate: rate,
   cost,
+  held_ms: held,
 }: Usage): string {
   const parts = [
     `${requests} model ${requests === 1 ? 'call' : 'calls'}`,
@@ -277,6 +284,7 @@ export function describeUsage({
     input !== null && unmetered > 0 && `${unmetered} not metered`,
     rate !== null && `${Math.round(rate * 100)}% cached`,
     cost !== null && `cost ${cost.toFixed(4)}`,
+    held !== undefined && `held ${Math.ceil(held / 1000)} s by the rate limit`,
   ];
   return parts.filter(Boolean).join(', ');
 }

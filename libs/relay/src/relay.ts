@@ -28,6 +28,8 @@ type Asking = (request: ModelRequest, ask: () => Promise<ModelAnswer>) => Promis
 interface Task {
   id: string;
   choice?: ModelChoice;
+  /** Awaited as a wait for the rate limit begins and as it ends. It must not reject. */
+  onHeld?: (held: boolean) => Promise<void>;
 }
 
 const MAX_MESSAGE = 600;
@@ -119,7 +121,7 @@ export class Relay {
     signal.addEventListener('abort', interrupt);
     this.#asking.set(asking, task.id);
 
-    const outcome = await this.#persist(call, asking.signal, patient).then(
+    const outcome = await this.#persist(call, task, asking.signal, patient).then(
       (reply) => ({ reply }),
       (error: unknown) => ({
         fault: this.#faultOf(
@@ -136,7 +138,7 @@ export class Relay {
   }
 
   /** Only a `patient` request waits, for a retry or for a rate limit to pass. */
-  async #persist(call: Call, signal: AbortSignal, patient: boolean): Promise<Reply> {
+  async #persist(call: Call, task: Task, signal: AbortSignal, patient: boolean): Promise<Reply> {
     const { images, retries = 5, retry_ms: retryMs = 10_000 } = this.settings;
     if (images === false && hasImages(call.request))
       throw new Failure('no_images', 'Images are switched off in the model settings');
@@ -151,7 +153,7 @@ export class Relay {
             'limited',
             `The provider's rate limit holds for another ${Math.ceil(held / 1000)} s`,
           );
-        await sleep(held, undefined, { signal });
+        await this.#waitOutLimit(task, call.tally, signal);
       }
       const outcome = await this.#try(line, call, signal);
       if (!(outcome instanceof Failure)) return outcome;
@@ -167,6 +169,17 @@ export class Relay {
       if (outcome.kind === 'limited') this.#limit(outcome.waitMs);
       if (!['passing', 'limited', 'stale'].includes(outcome.kind) || left-- === 0) throw outcome;
       if (outcome.kind !== 'limited') await sleep(retryMs, undefined, { signal });
+    }
+  }
+
+  async #waitOutLimit({ onHeld }: Task, tally: Tally, signal: AbortSignal): Promise<void> {
+    const began = performance.now();
+    await onHeld?.(true);
+    try {
+      while (this.heldMs > 0) await sleep(this.heldMs, undefined, { signal });
+    } finally {
+      tally.heldMs += performance.now() - began;
+      await onHeld?.(false);
     }
   }
 

@@ -26,6 +26,7 @@ export class Tally {
   tries = 0;
   sentBytes = 0;
   receivedBytes = 0;
+  heldMs = 0;
   incremental = false;
   requestId: string | undefined;
   readonly #started = performance.now();
@@ -54,6 +55,7 @@ export class Tally {
       sent_bytes: this.sentBytes,
       received_bytes: this.receivedBytes,
       tries: this.tries,
+      held_ms: Math.round(this.heldMs) || undefined,
       incremental: this.incremental,
       request_id: this.requestId,
     };

@@ -1,4 +1,4 @@
-import { clip, type Outcome } from '#contracts';
+import { clip, HELD_BY_RATE_LIMIT, type Outcome } from '#contracts';
 import type { Transaction } from '../database/database.ts';
 import type { Attempt, Device, Prisma, Task } from '../database/generated/client.ts';
 import { HEALED } from '../patches/record.ts';
@@ -25,17 +25,27 @@ export function cancelledBy(name: string): Prisma.TaskUpdateManyMutationInput {
 export async function endAttempt(
   tx: Transaction,
   id: string,
-  outcome: Outcome,
+  reported: Outcome,
   idle: boolean,
 ): Promise<string | undefined> {
   const attempt = await tx.attempt.findUnique({
     where: { id, finishedAt: null },
     include: {
       device: true,
-      task: { select: { repeatable: true, cancelledBy: true, status: true, handover: true, batchId: true } },
+      task: {
+        select: {
+          repeatable: true,
+          cancelledBy: true,
+          status: true,
+          handover: true,
+          batchId: true,
+          reason: true,
+        },
+      },
     },
   });
   if (!attempt) return undefined;
+  const outcome = withHoldTold(reported, attempt.task.reason);
   const { verdict, reason } = outcome;
   // An attempt that the farm ends has only its records to say so.
   const healed = outcome.healed ?? (await tx.stepRecord.count({ where: { attemptId: id, ...HEALED } })) > 0;
@@ -57,6 +67,13 @@ export async function endAttempt(
     await tx.guidance.updateMany({ where: { taskId: attempt.taskId }, data: { takenAt: null } });
   await handBack(tx, attempt.device.explorationId);
   return attempt.taskId;
+}
+
+/** A device agent that runs out of time does not know why the model was slow. */
+function withHoldTold(outcome: Outcome, standing: string | null): Outcome {
+  if (standing !== HELD_BY_RATE_LIMIT || outcome.verdict === 'passed' || outcome.verdict === 'failed')
+    return outcome;
+  return { ...outcome, reason: clip(`${outcome.reason}. It was waiting for the model's rate limit to pass`) };
 }
 
 /** Takes one from what the task's batch has left, so that a sick farm cannot treble a long run. */

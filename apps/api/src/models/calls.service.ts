@@ -1,7 +1,8 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, Logger } from '@nestjs/common';
 import {
   type CallPage,
   type CallPaging,
+  HELD_BY_RATE_LIMIT,
   type ModelAnswer,
   type ModelCall,
   type ModelRequest,
@@ -11,6 +12,7 @@ import type { AttemptCaller } from '../access/caller.ts';
 import { EvidenceService, evidenceUrl } from '../blobs/evidence.service.ts';
 import { Database } from '../database/database.ts';
 import { Prisma } from '../database/generated/client.ts';
+import { Announcer } from '../events/announcer.ts';
 import { notFound } from '../http/api-error.ts';
 import { countModelCall } from '../monitoring/tally.ts';
 import { Budgets } from './budgets.ts';
@@ -24,6 +26,7 @@ export class CallsService {
     private readonly models: ModelsService,
     private readonly budgets: Budgets,
     private readonly evidence: EvidenceService,
+    private readonly announcer: Announcer,
   ) {}
 
   /** Gives the way to make the request, once all that could refuse it has been asked. */
@@ -50,15 +53,27 @@ export class CallsService {
         SELECT id, ${JSON.stringify(meter)}::jsonb, ${[...images.keys()]}::text[], ${JSON.stringify({ attempt_id: attemptId, ...detail })}
         FROM "Task" WHERE id = ${taskId}::uuid FOR KEY SHARE`;
     };
+    const onHeld = async (held: boolean): Promise<void> => {
+      // An attempt that gives up the wait is likely out of time, and its ending tells of this reason.
+      if (!signal.aborted) await this.#sayHeld(taskId, held);
+    };
     return async () => {
       const answer = await pay(
-        () => relay.ask(request, { id: taskId, choice: choice ?? undefined }, signal),
+        () => relay.ask(request, { id: taskId, choice: choice ?? undefined, onHeld }, signal),
         record,
       );
       countModelCall(answer);
       await Promise.all([...images.values()].map(keepImage));
       return answer;
     };
+  }
+
+  async #sayHeld(id: string, held: boolean): Promise<void> {
+    const [from, to] = held ? [null, HELD_BY_RATE_LIMIT] : [HELD_BY_RATE_LIMIT, null];
+    await this.db.task
+      .updateMany({ where: { id, status: 'running', reason: from }, data: { reason: to } })
+      .catch((error: unknown) => Logger.warn(String(error), 'Relay'));
+    this.announcer.task(id);
   }
 
   async list(projectId: string, taskId: string, { after, limit = 50 }: CallPaging): Promise<CallPage> {

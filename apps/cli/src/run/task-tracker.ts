@@ -1,5 +1,5 @@
 import type { StreamEvent } from '#client';
-import type { StepRecord, Task } from '#contracts';
+import { HELD_BY_RATE_LIMIT, type StepRecord, type Task } from '#contracts';
 import type { Watcher } from './progress.ts';
 
 interface Tracked {
@@ -7,6 +7,7 @@ interface Tracked {
   /** How many steps of the attempt have been told. */
   told: number;
   paused?: boolean;
+  held?: boolean;
   ended?: boolean;
 }
 
@@ -77,6 +78,8 @@ export class TaskTracker {
     }
     if (task.status === 'paused' && !tracked.paused)
       this.#watcher.note(`${task.reason}. "tapfarm tasks resume ${task.number}" goes on`);
+    if (task.reason === HELD_BY_RATE_LIMIT && !tracked.held) this.#watcher.note(`${title}: ${task.reason}`);
+    tracked.held = task.reason === HELD_BY_RATE_LIMIT;
     if (task.status !== 'queued') tracked.paused = task.status === 'paused';
     this.#tell(task.id, steps);
     if (task.verdict === null) return;

@@ -66,6 +66,7 @@ export function UsageText({ usage, brief }: { usage: Usage; brief?: boolean }): 
     !brief && unmetered > 0 && words.unmetered(unmetered),
     rate !== null && words.cached(rate),
     !brief && cost !== null && words.cost(cost),
+    usage.held_ms !== undefined && words.held(Math.ceil(usage.held_ms / 1000)),
   ]
     .filter(Boolean)
     .join(' · ');

@@ -30,6 +30,10 @@ export const useStepWords = defineWords({
     (count: number) => `${count} model ${count === 1 ? 'call' : 'calls'}`,
     (count: number) => `${count} 次模型调用`,
   ],
+  held: [
+    (seconds: number) => `held ${seconds} s by the rate limit`,
+    (seconds: number) => `因限流等待 ${seconds} 秒`,
+  ],
   unmetered: [(count: number) => `${count} not metered`, (count: number) => `${count} 次未计量`],
   cost: [(cost: number) => `cost ${cost.toFixed(4)}`, (cost: number) => `费用 ${cost.toFixed(4)}`],
 });
