@@ -159,7 +159,7 @@ export function describeWords(sandbox: Sandbox, phone: Phone, farm: () => TestFa
 
       test('go on after a release with nothing done twice, and ask first if the device was used', async () => {
         const before = phone.inputs.length;
-        const task = await stalling();
+        const task = await stalling({ tape: true });
         expect((await sandbox.run(['tasks', 'pause', task.id, '--release'])).stdout).toContain('is paused');
         const lease = await until('the device', () =>
           farm()
@@ -177,6 +177,10 @@ export function describeWords(sandbox: Sandbox, phone: Phone, farm: () => TestFa
         ]);
         expect(phone.inputs.slice(before).filter(({ label }) => label === 'Browse as guest')).toHaveLength(1);
         expect(tapsSince(before)).toBeLessThanOrEqual(3);
+        // Its second attempt alone would make a case that lacks its first steps.
+        await expect(farm().client.saveTask(task.id, { exact: true })).rejects.toMatchObject({
+          code: 'no_tape',
+        });
       });
 
       test('pause when the model stays away and someone is watching, and are blocked when nobody is', async () => {
@@ -199,7 +203,10 @@ export function describeWords(sandbox: Sandbox, phone: Phone, farm: () => TestFa
         const run = sandbox.start(['run', SEARCH, '--app', SHOP, '--device', 'one']);
         await run.prints(/waiting for the model's rate limit/);
         await useModel();
-        expect([await run.exited, run.stdout]).toEqual([0, expect.stringMatching(/held \d+ s by the rate limit/)]);
+        expect([await run.exited, run.stdout]).toEqual([
+          0,
+          expect.stringMatching(/held \d+ s by the rate limit/),
+        ]);
       });
 
       test("are cancelled while paused, and a person's review wins over the checker", async () => {

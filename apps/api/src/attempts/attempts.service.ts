@@ -80,7 +80,8 @@ export class AttemptsService {
       ),
       build: task.build && (await this.builds.order(task.build, device.pool)),
       interactive: task.interactive,
-      tape: task.tape,
+      // What goes on from a release would tape only its own part. An exploration files each part apart.
+      tape: task.tape && (task.handover === null || task.explorationId !== null),
       rejected: await rejectedFor(this.db, task),
       handover:
         task.handover && (JSON.parse(this.key.open(task.handover, handoverPlace(task.id))) as Handover),
