@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from '@jest/globals';
 import { onDeck } from '../support/flight-deck.ts';
 import { allText, call, lastExhibit } from '../support/literal-model.ts';
-import { button, launch, page, text } from '../support/workbench.ts';
+import type { Seen } from '../support/model-server/index.ts';
+import { APP, button, launch, page, text } from '../support/workbench.ts';
 
 const shop = (onPay: object) =>
   page(
@@ -164,6 +165,24 @@ describe('the evidence', () => {
       },
     ),
   );
+
+  // It follows the rule if it is given it, and can tell only by the steps' headings, since the screens are alike.
+  const byTheRule = (seen: Seen) =>
+    seen.instructions.includes('must stop that app') && !/^Step 2\.1, .*stop/m.test(allText(seen))
+      ? says('inconclusive')
+      : undefined;
+  test.each([
+    [true, 'passed'],
+    [false, 'inconclusive'],
+  ])('tells a restart from a mere launch: with restart: %s, it is %s', (restart, verdict) => {
+    const pilot = (_seen: Seen, turn: number) =>
+      turn === 0
+        ? call('launch', { why: '', app: APP, restart })
+        : call('finish', { outcome: 'done', reason: '' });
+    return onDeck({ phone: working, pilot, checker: byTheRule }, async ({ fly }) => {
+      expect((await fly([launch, { do: 'restart the app; expect "Pay"' }])).verdict).toBe(verdict);
+    })();
+  });
 
   const flashing = page(
     [
