@@ -38,7 +38,7 @@ describe('with no farm', () => {
     const files = readdirSync(join(sandbox.home, 'flows'), { recursive: true, encoding: 'utf8' });
     expect(files.filter((name) => name.endsWith('.yaml')).sort()).toEqual([
       join('Shop/Cart/TC-1.yaml'),
-      join('__/__/_._a_b.yaml'),
+      join('__/__/___a_b.yaml'),
     ]);
     expect(readFileSync(join(sandbox.home, 'flows/Shop/Cart/TC-1.yaml'), 'utf8')).toContain(
       '- do: Pay in cash',

@@ -41,6 +41,7 @@ function tryLock(file: DatabaseSync): boolean {
     return true;
   } catch (error) {
     if ((error as { errcode?: number }).errcode === SQLITE_BUSY) return false;
+    file.close();
     throw error;
   }
 }

@@ -1,6 +1,6 @@
-import { stat } from 'node:fs/promises';
 import type { Draft } from './draft.ts';
 import { Drafts } from './drafts.ts';
+import { DISK, type FileSource } from './file-source.ts';
 import { type Flow, flowOf } from './flow.ts';
 import { readFolder } from './folder.ts';
 import { distinct, type FileProblem, InputError, problemsIn } from './input-error.ts';
@@ -21,15 +21,15 @@ export async function readFlows(paths: string[]): Promise<Flow[]> {
 }
 
 /** Reads every flow in the files and folders named, the good beside the bad. */
-export async function surveyFlows(paths: string[]): Promise<Survey> {
-  const drafts = new Drafts();
+export async function surveyFlows(paths: string[], source: FileSource = DISK): Promise<Survey> {
+  const drafts = new Drafts(source);
   const cases = new Set<Draft>();
   const configs: Draft[] = [];
   const named: FileProblem[] = [];
   const problems: FileProblem[][] = [];
   for (const path of paths) {
     try {
-      if ((await stat(path)).isDirectory()) {
+      if ((await source.stat(path)).isDirectory()) {
         const folder = await readFolder(path, drafts);
         for (const draft of folder.cases) cases.add(draft);
         configs.push(...folder.configs);
@@ -49,7 +49,7 @@ export async function surveyFlows(paths: string[]): Promise<Survey> {
 
   const flows: Flow[] = [];
   for (const draft of cases) {
-    const made = await flowOf(draft);
+    const made = await flowOf(draft, source);
     // Those who only run flows hear of the configurations through the first.
     if (made.flow)
       flows.push(flows.length > 0 ? made.flow : { ...made.flow, notes: [...general, ...made.flow.notes] });

@@ -14,13 +14,9 @@ describe('a flow file', () => {
       file('b/login.json', '{\n\t"steps": [{ "tap": "登录", "key": "enter" }]\n}'),
       file('c/login.YML', '\uFEFF---\r\nsteps:\r\n\r\n  - tap: 登录\r\n    key: Enter\r\n---\r\n'),
       file('d/login.yaml', '# pasted\r- { tap: 登录, key: ENTER }\r'),
+      file('e/login.yaml', Buffer.from('\uFEFF- { tap: 登录, key: enter }\r\n', 'utf16le')),
     ]);
-    expect((await readFlows(paths)).map((flow) => flow.case)).toEqual([
-      expected,
-      expected,
-      expected,
-      expected,
-    ]);
+    expect((await readFlows(paths)).map((flow) => flow.case)).toEqual(paths.map(() => expected));
   });
 
   test('keeps text as it was typed where YAML would read a number or a boolean', async () => {
@@ -92,7 +88,7 @@ describe('a flow file', () => {
     await expect(readFlows([await file('big.yaml', '#'.repeat(4 << 20))])).rejects.toThrow('at most 3 MiB');
     await expect(readFlows([await file('deep.json', '['.repeat(100_000))])).rejects.toThrow('deep.json');
     await expect(
-      readFlows([await file('wide.yaml', Buffer.from('\uFEFFsteps: []', 'utf16le'))]),
+      readFlows([await file('old.yaml', Buffer.from('- tap: Café', 'latin1'))]),
     ).rejects.toThrow('Save it as UTF-8');
   });
 });

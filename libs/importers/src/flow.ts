@@ -1,5 +1,6 @@
 import { Case, type Problem, problemsOf } from '#contracts';
 import type { Draft } from './draft.ts';
+import type { FileSource } from './file-source.ts';
 import { describeFileProblem, distinct, type FileProblem } from './input-error.ts';
 import { builtInVariables } from './maestro/variables.ts';
 import { locateIn } from './origins.ts';
@@ -17,7 +18,7 @@ export interface Flow {
 }
 
 /** The case that a draft makes, or all that keeps it from being one. */
-export async function flowOf(draft: Draft): Promise<{ flow?: Flow; problems: FileProblem[] }> {
+export async function flowOf(draft: Draft, source: FileSource): Promise<{ flow?: Flow; problems: FileProblem[] }> {
   const family = draft.family();
   const written = draft.asCase;
   if (!written || family.some(({ problems }) => problems.length > 0))
@@ -29,7 +30,7 @@ export async function flowOf(draft: Draft): Promise<{ flow?: Flow; problems: Fil
     Object.keys(variables).length > 0 ? { ...written, variables } : written,
   );
   if (error) return { problems: problemsOf(error.issues).map(locate) };
-  const { files, problems } = await pushedFiles(data, locate);
+  const { files, problems } = await pushedFiles(data, locate, [], source);
   if (problems.length > 0) return { problems };
   const notes = distinct(family.flatMap((member) => member.notes));
   return { flow: { file: draft.file, case: data, files, notes, locate }, problems };

@@ -1,7 +1,6 @@
-import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Draft } from './draft.ts';
-import { type Drafts, identityOf } from './drafts.ts';
+import type { Drafts } from './drafts.ts';
 import { InputError } from './input-error.ts';
 import { isFolderConfig } from './maestro/workspace.ts';
 
@@ -16,7 +15,7 @@ export async function readFolder(
   const configs: Draft[] = [];
   /** Only the outermost configuration counts, as when Maestro is given that folder. */
   const under = async (path: string, governed: boolean): Promise<Draft[]> => {
-    const entries = (await readdir(path, { withFileTypes: true }))
+    const entries = (await drafts.source.readdir(path))
       .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
       .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
     const entry = governed ? undefined : entries.find(({ name }) => isFolderConfig(name));
@@ -37,17 +36,17 @@ export async function readFolder(
   const found = await under(folder, false);
   if (found.length === 0 && configs.every(({ problems }) => problems.length === 0))
     throw new InputError([{ file: folder, message: 'It holds no flow in a .yaml, .yml or .json file' }]);
-  return { cases: await withoutParts(found), configs };
+  return { cases: await withoutParts(found, drafts), configs };
 }
 
 /** Leaves out the files that the others call or push. */
-async function withoutParts(found: Draft[]): Promise<Draft[]> {
+async function withoutParts(found: Draft[], drafts: Drafts): Promise<Draft[]> {
   const byIdentity = new Map<string, Draft>();
   for (const draft of found.flatMap((each) => each.family()))
-    byIdentity.set(await identityOf(draft.file), draft);
+    byIdentity.set(await drafts.identityOf(draft.file), draft);
   const uses = new Map<Draft, Draft[]>();
   for (const draft of byIdentity.values()) {
-    const identities = await Promise.all([...draft.uses].map(identityOf));
+    const identities = await Promise.all([...draft.uses].map((file) => drafts.identityOf(file)));
     uses.set(
       draft,
       identities.flatMap((identity) => byIdentity.get(identity) ?? []),

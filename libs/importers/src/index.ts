@@ -1,4 +1,5 @@
 export { type BuildFiles, readBuild } from './apk.ts';
+export { readText } from './file-source.ts';
 export { readFlows, surveyFlows } from './find-flows.ts';
 export type { Flow } from './flow.ts';
 export { describeFileProblem, type FileProblem, InputError } from './input-error.ts';

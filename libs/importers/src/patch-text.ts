@@ -9,7 +9,7 @@ import {
 } from '#contracts';
 import { InputError } from './input-error.ts';
 import { misread, type Rewrite, rewritten, UNNAMED } from './rewrite-text.ts';
-import { writtenCase } from './written-case.ts';
+import { placeIn, writtenCase } from './written-case.ts';
 import { parseYaml } from './yaml-text.ts';
 
 export interface PatchedText extends Rewrite {
@@ -45,10 +45,9 @@ function ownCase(file: string, text: string): Case {
   }
   const { data, problems } = writtenCase(document, UNNAMED);
   if (data) return data;
-  const skipped = Array.isArray(document.value) ? 1 : 0;
   throw new InputError(
     problems.slice(0, 5).map((problem) => ({
-      ...document.place(problem.path.slice(skipped)),
+      ...placeIn(document, problem.path),
       message: describeProblem(problem),
     })),
   );

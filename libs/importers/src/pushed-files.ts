@@ -1,6 +1,6 @@
-import { realpath, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { MAX_FILE_BYTES, referencesIn, type Script, stepsIn } from '#contracts';
+import { DISK, type FileSource } from './file-source.ts';
 import type { FileProblem } from './input-error.ts';
 import type { Origin } from './origins.ts';
 
@@ -14,6 +14,7 @@ export async function pushedFiles(
   script: Script,
   locate: Origin,
   madeEarlier: Iterable<string> = [],
+  source: FileSource = DISK,
 ): Promise<{ files: Map<string, string>; problems: FileProblem[] }> {
   const files = new Map<string, string>();
   const problems: FileProblem[] = [];
@@ -23,7 +24,7 @@ export async function pushedFiles(
     const name = step.push?.from;
     if (name !== undefined && !made.has(name)) {
       const problem = (message: string): FileProblem => locate({ path: [...path, 'push', 'from'], message });
-      const { found, refusal } = await find(name, dirname(problem('').file));
+      const { found, refusal } = await find(name, dirname(problem('').file), source);
       const earlier = files.get(name) ?? found;
       if (found === undefined) problems.push(problem(refusal));
       else if (earlier === found) files.set(name, found);
@@ -36,15 +37,15 @@ export async function pushedFiles(
 
 type Search = { found: string; refusal?: undefined } | { found?: undefined; refusal: string };
 
-async function find(name: string, folder: string): Promise<Search> {
+async function find(name: string, folder: string, source: FileSource): Promise<Search> {
   if (referencesIn({ steps: [{ screenshot: name }] }).length > 0)
     return { refusal: 'The file is read before the case runs, so its name cannot hold a variable' };
   const path = join(folder, name);
-  const found = await realpath(path).catch(() => undefined);
+  const found = await source.realpath(path).catch(() => undefined);
   if (found === undefined) return { refusal: `There is no file ${path}, and no earlier step makes ${name}` };
-  if (!isWithin(await realpath(folder), found))
+  if (!isWithin(await source.realpath(folder), found))
     return { refusal: `${path} is a link that leads out of the flow file's folder` };
-  const facts = await stat(found);
+  const facts = await source.stat(found);
   if (!facts.isFile()) return { refusal: `${path} is not a file` };
   return facts.size > MAX_FILE_BYTES ? { refusal: `${path} is larger than 64 MiB` } : { found };
 }

@@ -2,11 +2,11 @@ import { realpath } from 'node:fs/promises';
 import { appOf, canonical, type Case } from '#contracts';
 import type { Draft } from './draft.ts';
 import { Drafts } from './drafts.ts';
+import { DISK, type FileSource, readText } from './file-source.ts';
 import { flowOf } from './flow.ts';
 import { InputError } from './input-error.ts';
 import { isMaestroFlow } from './maestro/flow.ts';
 import { misread, type Revise, type Rewrite, rewritten } from './rewrite-text.ts';
-import { readText } from './yaml-file.ts';
 import { parseYaml } from './yaml-text.ts';
 
 /**
@@ -14,7 +14,7 @@ import { parseYaml } from './yaml-text.ts';
  * unless the new texts do load as just that.
  */
 export async function planRewrite(file: string, revise: Revise): Promise<Rewrite[]> {
-  const { draft, source } = await load(file);
+  const { draft, source } = await load(file, DISK);
   const wanted = revise(source);
   if (canonical(wanted) === canonical(source)) return [];
   const added = wanted.interruptions?.slice(source.interruptions?.length) ?? [];
@@ -36,8 +36,11 @@ export async function planRewrite(file: string, revise: Revise): Promise<Rewrite
     if (after !== before) rewrites.set(await realpath(member.file), { file: member.file, before, after });
   }
 
-  const texts = new Map([...rewrites].map(([path, { after }]) => [path, after]));
-  const outcome = await load(file, texts).then(
+  const readFile = async (path: string): Promise<Uint8Array> => {
+    const rewrite = rewrites.get(await realpath(path));
+    return rewrite ? Buffer.from(rewrite.after) : DISK.readFile(path);
+  };
+  const outcome = await load(file, { ...DISK, readFile }).then(
     ({ source: result }) => canonical(result) === canonical(wanted),
     (error: InputError) => error.problems[0]?.message,
   );
@@ -49,9 +52,9 @@ export async function planRewrite(file: string, revise: Revise): Promise<Rewrite
   throw misread(file, outcome || undefined);
 }
 
-async function load(file: string, texts?: Map<string, string>): Promise<{ draft: Draft; source: Case }> {
-  const draft = await new Drafts(texts).of(file);
-  const { flow, problems } = await flowOf(draft);
+async function load(file: string, files: FileSource): Promise<{ draft: Draft; source: Case }> {
+  const draft = await new Drafts(files).of(file);
+  const { flow, problems } = await flowOf(draft, files);
   if (!flow) throw new InputError(problems.length > 0 ? problems : [{ file, message: 'It is not a flow' }]);
   return { draft, source: flow.case };
 }

@@ -1,9 +1,8 @@
 import { parse as parsePath } from 'node:path';
 import { describeProblem, type Path, stepsIn, isMapping } from '#contracts';
 import type { Draft } from './draft.ts';
-import type { Place } from './input-error.ts';
 import { from, type Origin } from './origins.ts';
-import { writtenCase } from './written-case.ts';
+import { placeIn, writtenCase } from './written-case.ts';
 import { valuesIn, type YamlDocument } from './yaml-document.ts';
 
 /** Fills a draft from a flow file of our own: a case, or just its list of steps. */
@@ -18,12 +17,10 @@ export async function draftTapfarmFlow(draft: Draft, [document, second]: YamlDoc
   }
   for (const name of filesNamed(document.value)) draft.uses.add(draft.beside(name));
 
-  const bare = Array.isArray(document.value);
-  const place = (path: Path): Place => document.place(bare ? path.slice(1) : path);
   const origin =
     (base: Path): Origin =>
     ({ path, message }) => ({
-      ...place([...base, ...path]),
+      ...placeIn(document, [...base, ...path]),
       message: describeProblem({ path: [...base, ...path], message }),
     });
 
@@ -40,7 +37,7 @@ export async function draftTapfarmFlow(draft: Draft, [document, second]: YamlDoc
   }
   for (const { step, path } of steps) {
     if (step.run === undefined || step.steps) continue;
-    const at = place([...path, 'run']);
+    const at = placeIn(document, [...path, 'run']);
     const called = await draft.call({ ...step, run: step.run }, at);
     if (called?.steps?.length === 0)
       draft.problems.push({ ...at, message: `${step.run} has nothing to do on Android` });

@@ -2,7 +2,7 @@
 import { type Case, describeProblem, type Problem, type Step, unrunnable, isMapping } from '#contracts';
 import { type FileProblem, InputError } from './input-error.ts';
 import { writeFlow } from './write-flow.ts';
-import { writtenCase } from './written-case.ts';
+import { placeIn, writtenCase } from './written-case.ts';
 import { TABLES, type YamlDocument } from './yaml-document.ts';
 import { parseYaml } from './yaml-text.ts';
 
@@ -27,9 +27,8 @@ export function readFlowText(text: string, kind: 'case' | 'steps'): ReadText {
     if (second) return { problems: [{ ...second.place([]), message: 'A second document starts here' }] };
     const { data, problems } = writtenCase(document, kind === 'steps' ? 'steps' : undefined);
     const all = [...misshapen(document, kind), ...problems, ...(data ? unrunnable(data) : [])];
-    const skipped = Array.isArray(document.value) ? 1 : 0;
     const placed = all.map((problem) => ({
-      ...document.place(problem.path.slice(skipped)),
+      ...placeIn(document, problem.path),
       message: describeProblem(problem),
     }));
     return { case: all.length > 0 ? undefined : data, problems: placed };

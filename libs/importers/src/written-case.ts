@@ -1,4 +1,5 @@
-import { type Case, Steps, WrittenCase, isMapping } from '#contracts';
+import { type Case, type Path, Steps, WrittenCase, isMapping } from '#contracts';
+import type { Place } from './input-error.ts';
 import { type Resolved, resolveSeen } from './seen-tables.ts';
 import type { Checked, YamlDocument } from './yaml-document.ts';
 
@@ -9,6 +10,11 @@ export function writtenCase(document: YamlDocument, name?: string): Checked<Case
   const check = Array.isArray(value) ? checkList : checkCase;
   const { data, problems } = check(document, value, name);
   return { data: unresolved.length > 0 ? undefined : data, names, problems: [...unresolved, ...problems] };
+}
+
+/** Where a part of that case is written. A bare list has no "steps" key to pass through. */
+export function placeIn(document: YamlDocument, path: Path): Place {
+  return document.place(Array.isArray(document.value) ? path.slice(1) : path);
 }
 
 function checkCase(document: YamlDocument, value: unknown, name: string | undefined): Checked<Case> {

@@ -1,4 +1,5 @@
 import { isScalar, LineCounter, parseAllDocuments } from 'yaml';
+import { decode } from './decode.ts';
 import { InputError, type Place } from './input-error.ts';
 import { YamlDocument } from './yaml-document.ts';
 
@@ -17,11 +18,9 @@ const SLIPS: [RegExp, string][] = [
 
 /** It keeps a byte order mark, so that a changed text can be written back whole. */
 export function decodeText(file: string, bytes: Uint8Array): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    throw new InputError([{ file, message: 'It is not UTF-8 text. Save it as UTF-8' }]);
-  }
+  const text = decode(bytes);
+  if (text === undefined) throw new InputError([{ file, message: 'It is not UTF-8 text. Save it as UTF-8' }]);
+  return text;
 }
 
 /** The text of a file that someone has chosen in a browser. */

@@ -1,4 +1,4 @@
-// Nothing here loads a library: each format that needs one is imported when it is written.
+// Nothing here loads a large library: each format that needs one is imported when it is written.
 export { fileName, Names } from './file-names.ts';
 export { junit } from './junit.ts';
 export { markdown } from './markdown.ts';

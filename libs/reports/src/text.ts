@@ -1,7 +1,7 @@
+import { escapeUTF8 } from 'entities/escape';
+
 /** What XML 1.0 cannot hold, and the marks that would turn the text around them back to front. */
 const UNFIT = /[^\P{Cc}\t\n]|[\uFFFE\uFFFF\u202A-\u202E\u2066-\u2069]/gu;
-
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
 /** Text that every format can hold. A character that one could not is shown as U+FFFD. */
 export function printable(text: string): string {
@@ -32,7 +32,7 @@ function sourceOf(part: Part): string {
   if (part instanceof Markup) return part.source;
   if (Array.isArray(part)) return part.map(sourceOf).join('');
   if (part === false || part === null || part === undefined) return '';
-  return printable(String(part)).replace(/[&<>"]/g, (char) => ENTITIES[char] ?? char);
+  return escapeUTF8(printable(String(part)));
 }
 
 /** In Latin letters, of which a Chinese character takes two. */

@@ -76,6 +76,7 @@ export class Builder {
         );
       await mkdir(folder, { mode: 0o700 });
       ready = await this.#make(row, join(folder, 'report'), AbortSignal.any([stopping, late]));
+      if (ready) await this.#retireEarlier(row);
     } catch (error) {
       // A shutdown is no fault of the report's. It is begun again at the next start.
       if (stopping.aborted) await this.#update(row, { status: 'queued', tries: row.tries - 1 });
@@ -93,7 +94,7 @@ export class Builder {
     const name = await this.#write(row, source, file, signal);
     await this.blobs.write(reportKey(row), file);
     const now = Date.now();
-    const ready = await this.#update(row, {
+    return this.#update(row, {
       status: 'ready',
       name,
       size: (await stat(file)).size,
@@ -102,13 +103,14 @@ export class Builder {
       finishedAt: new Date(now),
       expiresAt: new Date(now + KEPT_MS),
     });
-    const { taskId, batchId, format, language, number } = row;
-    const soon = new Date(now + REPLACED_MS);
+  }
+
+  async #retireEarlier({ taskId, batchId, format, language, number }: Report): Promise<void> {
+    const soon = new Date(Date.now() + REPLACED_MS);
     await this.db.report.updateMany({
       where: { taskId, batchId, format, language, number: { lt: number }, expiresAt: { gt: soon } },
       data: { expiresAt: soon },
     });
-    return ready;
   }
 
   async #write(row: Report, source: Source, file: string, signal: AbortSignal): Promise<string> {

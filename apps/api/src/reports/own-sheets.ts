@@ -1,13 +1,10 @@
-import { buffer } from 'node:stream/consumers';
 import { Injectable } from '@nestjs/common';
 import { type BatchItem, canonical, type Case, digest, type StoredSheet, withoutKept } from '#contracts';
-import { inSheetThread } from '#importers';
 import { itemsOf, sheetResults, type Source } from '#reports';
 import { ResultsService } from '../batches/results.service.ts';
-import { blobKey, BlobStore } from '../blobs/blob-store.ts';
 import { Database } from '../database/database.ts';
 import type { Report } from '../database/generated/client.ts';
-import { ApiError, notFound } from '../http/api-error.ts';
+import { ApiError } from '../http/api-error.ts';
 import { Inventory } from '../retention/inventory.ts';
 import { slices } from '../sheets/plan.ts';
 import { type SheetDownload, SheetsService } from '../sheets/sheets.service.ts';
@@ -38,7 +35,6 @@ function scriptOf(source: Case): string {
 export class OwnSheets {
   constructor(
     private readonly db: Database,
-    private readonly blobs: BlobStore,
     private readonly sheets: SheetsService,
     private readonly batches: ResultsService,
     private readonly inventory: Inventory,
@@ -105,15 +101,10 @@ export class OwnSheets {
   }
 
   /** By the case's id. */
-  async #rowsOf(
-    projectId: string,
-    { id, file, options, cases }: StoredSheet,
-  ): Promise<Map<string | null, string | undefined>> {
-    const stored = await this.blobs.read(blobKey(projectId, `${file}.bin`));
-    if (!stored) throw notFound(`sheet ${id}`);
-    const reading = await inSheetThread('readSheet', await buffer(stored), options);
+  async #rowsOf(projectId: string, sheet: StoredSheet): Promise<Map<string | null, string | undefined>> {
+    const reading = await this.sheets.reread(projectId, sheet);
     const byNumber = new Map(reading.cases.map((each) => [each.number, scriptOf(each.case)]));
-    return new Map(cases.map((each) => [each.id, byNumber.get(each.number)]));
+    return new Map(sheet.cases.map((each) => [each.id, byNumber.get(each.number)]));
   }
 
   /** The batch's own import, then from the newest, those that hold all its cases under the same file name, if it has one. */

@@ -65,9 +65,8 @@ export class SheetsController {
 }
 
 function asDownload({ name, format, bytes }: SheetDownload): StreamableFile {
-  const safe = encodeURIComponent(name).replace(/['()*]/g, '_');
   return new StreamableFile(bytes, {
     type: SHEET_TYPES[format],
-    disposition: `attachment; filename*=UTF-8''${safe}`,
+    disposition: `attachment; filename="${name}"`,
   });
 }

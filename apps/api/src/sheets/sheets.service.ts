@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { buffer } from 'node:stream/consumers';
 import { Injectable } from '@nestjs/common';
 import {
@@ -13,6 +13,7 @@ import {
   type SheetImportRequest,
   type SheetLanguage,
   type SheetProblem,
+  type SheetReading,
   type SheetResult,
   type SheetStyle,
   type StoredSheet,
@@ -60,7 +61,7 @@ export class SheetsService {
     if (!dryRun) {
       // The row comes first, so that a purge of a task's file with these bytes either sees it or is over.
       await this.db.sheetFile.createMany({
-        data: { projectId, sha256: hashOf(bytes) },
+        data: { projectId, sha256: hash('sha256', bytes) },
         skipDuplicates: true,
       });
       const file = await this.#put(projectId, bytes, 'bin');
@@ -89,6 +90,11 @@ export class SheetsService {
   async stored(projectId: string, id: string): Promise<StoredSheet> {
     const record = await this.#read(projectId, id, 'sheet');
     return { id, ...(JSON.parse(record.toString()) as Omit<StoredSheet, 'id'>) };
+  }
+
+  /** The cases as the file had them, whatever has become of them since. */
+  async reread(projectId: string, { file, options }: StoredSheet): Promise<SheetReading> {
+    return inSheetThread('readSheet', await this.#read(projectId, file, 'bin'), options);
   }
 
   /** The file that was imported, with these results beside its cases. They go by the ids of the cases. */
@@ -140,7 +146,7 @@ export class SheetsService {
   }
 
   async #put(projectId: string, content: Buffer, kind: 'bin' | 'sheet'): Promise<string> {
-    const sha256 = hashOf(content);
+    const sha256 = hash('sha256', content);
     await this.blobs.put(blobKey(projectId, `${sha256}.${kind}`), content);
     return sha256;
   }
@@ -150,10 +156,6 @@ export class SheetsService {
     if (!stored) throw notFound(`sheet ${sha256}`);
     return buffer(stored);
   }
-}
-
-function hashOf(content: Buffer): string {
-  return createHash('sha256').update(content).digest('hex');
 }
 
 function named(stem: string, { format = 'xlsx' }: SheetStyle, bytes: Uint8Array): SheetDownload {

@@ -5,7 +5,6 @@ import {
   appOf,
   describeSheetProblem,
   digest,
-  FileName,
   MAX_SHEET_BYTES,
   problemsOf,
   SHEET_TOO_LARGE,
@@ -19,6 +18,7 @@ import {
   describeCount,
 } from '#contracts';
 import { loadSheets, writeFlow } from '#importers';
+import { fileName } from '#reports';
 import { EXIT, Failure } from '../failure.ts';
 import { connect, findFarm } from '../farm/connect.ts';
 import { saveNew } from '../new-files.ts';
@@ -112,7 +112,7 @@ async function toFarm(
 async function toFiles(reading: SheetReading, out: string, dryRun: boolean): Promise<Outcome> {
   const taken = new Set<string>();
   const cases = reading.cases.map((each) => {
-    const path = join(out, ...each.folder.split('/').filter(Boolean).map(safeName), safeName(each.number));
+    const path = join(out, ...each.folder.split('/').filter(Boolean).map(fileName), fileName(each.number));
     // Some file systems tell no letter case apart.
     const to = taken.has(path.toLowerCase()) ? `${path}-${digest(each.number)}.yaml` : `${path}.yaml`;
     taken.add(path.toLowerCase());
@@ -124,13 +124,6 @@ async function toFiles(reading: SheetReading, out: string, dryRun: boolean): Pro
     problems.push({ message: error.message }),
   );
   return { ...reading, cases, problems };
-}
-
-function safeName(name: string): string {
-  const plainName = Array.from(name.replace(/[\\/:*?"<>|\p{Cc}]|^\.|[. ]$/gu, '_'))
-    .slice(0, 60)
-    .join('');
-  return FileName.safeParse(plainName).success ? plainName : `_${plainName}_`;
 }
 
 function print(

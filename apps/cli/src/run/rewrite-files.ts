@@ -1,7 +1,7 @@
-import { access, constants, readFile } from 'node:fs/promises';
+import { access, constants } from 'node:fs/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { appOf, canonical, type Case, keptIn, withKept } from '#contracts';
-import { InputError, planRewrite, type Rewrite } from '#importers';
+import { InputError, planRewrite, readText, type Rewrite } from '#importers';
 
 /** Replaces each file in one go, once all are known to be writable and still as they were read. */
 export async function writeRewrites(rewrites: Rewrite[]): Promise<void> {
@@ -9,7 +9,7 @@ export async function writeRewrites(rewrites: Rewrite[]): Promise<void> {
     const refusal = (message: string): InputError => new InputError([{ file, message }]);
     // Replacing a file would get round its being read-only.
     await access(file, constants.W_OK).catch(() => Promise.reject(refusal('It is read-only')));
-    if ((await readFile(file, 'utf8')) !== before) throw refusal('It has just been changed. Try again');
+    if ((await readText(file)) !== before) throw refusal('It has just been changed. Try again');
   }
   for (const { file, after } of rewrites) await writeFileAtomic(file, after);
 }

@@ -8,6 +8,7 @@ import {
   describeProblem,
   describeStep,
   Folder,
+  isMapping,
   Kept,
   MAX_CASE_BYTES,
   MAX_STEPS,
@@ -133,7 +134,6 @@ function reportFaults({ table, findings }: Context, entry: Entry): void {
 
 /** A column outranks the same key among the further settings. */
 function merged(more: Record<string, unknown>, own: Partial<Case>): Record<string, unknown> {
-  const isMapping = (value: unknown): value is object => typeof value === 'object' && !Array.isArray(value);
   const whole = { ...more };
   for (const [key, value] of Object.entries<unknown>(own)) {
     const other = whole[key];

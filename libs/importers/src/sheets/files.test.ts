@@ -42,6 +42,10 @@ describe('text files', () => {
     ]);
   });
 
+  test("the last cell keeps another file's separator at its end", async () => {
+    expect(scripts(await read('Title,Steps\nA,Type a=1;\r\n,\r\n'))).toEqual(['Type a=1;']);
+  });
+
   test('a quote that was never meant as one stays', async () => {
     expect(scripts(await read('Title,Steps\nA,"Pay" is tapped\nB,Use the 5" phone'))).toEqual([
       '"Pay" is tapped',

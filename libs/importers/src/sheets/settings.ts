@@ -1,4 +1,4 @@
-import { type Case, type ColumnRole, MAX_TASK_MS } from '#contracts';
+import { type Case, type ColumnRole, isMapping, MAX_TASK_MS } from '#contracts';
 import type { Column } from './columns.ts';
 import type { Entry } from './entries.ts';
 import { letterOf } from './files/grid.ts';
@@ -101,7 +101,7 @@ export function moreOf({ table, findings }: Context, entry: Entry): Record<strin
   let why = 'Write keys of a flow file, such as "start: clear"';
   try {
     const more = valueOf(text);
-    if (typeof more === 'object' && more && !Array.isArray(more)) return more as Record<string, unknown>;
+    if (isMapping(more)) return more;
   } catch (error) {
     why = `This is not valid YAML: ${(error as Error).message}`;
   }

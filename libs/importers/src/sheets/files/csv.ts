@@ -1,6 +1,7 @@
 import { analyse } from 'chardet';
 import { CsvError, parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
+import { decode } from '../../decode.ts';
 import { type Budget, type Grid, MAX_COLUMNS, MAX_ROWS, Refusal, type Row, tidy, tooLarge } from './grid.ts';
 
 export interface CsvFile {
@@ -18,20 +19,20 @@ const SAMPLE = 64 << 10;
 /** What a spreadsheet program would run. An apostrophe in front keeps it text, and comes off again on reading. */
 const FORMULA = /^'*\s*[=+\-@＝＋－＠]/;
 
-/** `score` says how much a row looks like the headers, which is what tells the separator and the encoding. */
+/** `score` says how much a row looks like the headers, which is what tells the separator. */
 export function readCsv(
   bytes: Uint8Array,
   encoding: string | undefined,
   score: (cells: string[]) => number,
   budget: Budget,
 ): CsvFile {
-  const { text: whole, guessedEncoding } = decode(bytes, encoding);
+  const { text: whole, guessedEncoding } = textOf(bytes, encoding);
   if (whole.includes('\0')) throw new Refusal('This is neither an .xlsx workbook nor CSV text');
   if (/^\s*<(?:\?xml|!doctype|html|table|meta)/i.test(whole))
     throw new Refusal('This is HTML or XML, whatever its name says. Open it, and save it as .xlsx or CSV');
   const [hint = '', hinted] = /^"?sep=(.)"?(?:\r\n?|\n)/i.exec(whole) ?? [];
-  const text = whole.slice(hint.length, endOfContent(whole));
-  const delimiter = hinted ?? delimiterOf(text.slice(0, SAMPLE), score);
+  const delimiter = hinted ?? delimiterOf(whole.slice(0, SAMPLE), score);
+  const text = withoutEmptyEnd(whole.slice(hint.length), delimiter);
 
   const records = recordsOf(text, delimiter, budget);
   const rows = records.flatMap((record, index): Row[] => {
@@ -57,38 +58,29 @@ export function writeCsv(records: string[][], delimiter: string = ','): Buffer {
   return Buffer.from(`\uFEFF${text}`, delimiter === '\t' ? 'utf16le' : 'utf8');
 }
 
-function decode(bytes: Uint8Array, asked: string | undefined): { text: string; guessedEncoding?: string } {
-  const as = (encoding: string): string | undefined => {
-    try {
-      return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-    } catch {
-      return undefined;
-    }
-  };
-  const mark = Buffer.from(bytes.subarray(0, 3)).toString('hex');
-  const marks = { efbbbf: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' };
-  const stated = Object.entries(marks).find(([start]) => mark.startsWith(start))?.[1] ?? asked;
-  const text = as(stated ?? 'utf-8');
-  if (text !== undefined) return { text };
-  if (stated !== undefined)
-    throw new Refusal(`The file cannot be read in the encoding "${stated}". Save it as CSV UTF-8`);
-
+/** Excel's plain "CSV" is in the code page of the machine that saved it, which the file does not name. */
+function textOf(bytes: Uint8Array, asked: string | undefined): { text: string; guessedEncoding?: string } {
+  const text = decode(bytes, asked);
+  if (text !== undefined) return { text: text.replace(/^\uFEFF/, '') };
+  if (asked !== undefined)
+    throw new Refusal(`The file cannot be read in the encoding "${asked}". Save it as CSV UTF-8`);
+  // A short Chinese file is too little for chardet, and its headers leave no doubt.
   for (const chinese of ['gb18030', 'big5']) {
-    const read = as(chinese);
+    const read = decode(bytes, chinese);
     if (read && /步[骤驟]|[预預]期|用例/.test(read.slice(0, SAMPLE))) return { text: read };
   }
   for (const { name } of analyse(Buffer.from(bytes.subarray(0, 16 * SAMPLE).filter(Boolean)))) {
-    const read = as(name);
+    const read = decode(bytes, name);
     if (read !== undefined) return { text: read, guessedEncoding: name };
   }
   throw new Refusal("The file's encoding is unknown. Save it as CSV UTF-8");
 }
 
 /** Excel writes out every row that was ever formatted. */
-function endOfContent(text: string): number {
+function withoutEmptyEnd(text: string, delimiter: string): string {
   let end = text.length;
-  while (end > 0 && ',;\t\r\n\x1A'.includes(text.charAt(end - 1))) end--;
-  return end;
+  while (end > 0 && `${delimiter}\r\n\x1A`.includes(text.charAt(end - 1))) end--;
+  return text.slice(0, end);
 }
 
 function delimiterOf(sample: string, score: (cells: string[]) => number): string {

@@ -1,3 +1,4 @@
+import { escapeUTF8 } from 'entities/escape';
 import { Parser } from 'htmlparser2';
 import { damaged } from './archive.ts';
 
@@ -42,9 +43,7 @@ export function elementsOf(xml: string | undefined, wanted: string): Attributes[
 export function escapeText(text: string): string {
   const code = (char: string): string =>
     `_x${char.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`;
-  return text
-    .replace(/_(?=x[\da-f]{4})|(?![\t\n])[\p{Cc}\uFFFE\uFFFF]/giu, code)
-    .replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
+  return escapeUTF8(text.replace(/_(?=x[\da-f]{4})|(?![\t\n])[\p{Cc}\uFFFE\uFFFF]/giu, code));
 }
 
 export function unescapeText(text: string): string {
