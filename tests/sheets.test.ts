@@ -263,6 +263,72 @@ describe('on a farm', () => {
       expect((await elsewhere.case(number)).case).toEqual((await farm.client.case(number)).case);
   });
 
+  describe('flow files', () => {
+    const flow = (commands: string, app = SHOP) => `appId: ${app}\n---\n- launchApp\n${commands}`;
+    const sent = (files: Record<string, string>) => ({
+      files: Object.entries(files).map(([path, text]) => ({ path, text })),
+    });
+    const FILES = {
+      '.maestro/pay.yaml': flow('- runFlow: parts/sign-in.yaml\n- killApp'),
+      '.maestro/parts/sign-in.yaml': flow('- tapOn: Sign in'),
+      '.maestro/code.yaml': flow('- evalScript: ${1}'),
+    };
+
+    test('are previewed, saved but for those with a problem, and updated by their paths', async () => {
+      const client = await fresh();
+      expect(await client.sheets.previewFlows(sent(FILES))).toMatchObject({
+        cases: [{ file: '.maestro/pay.yaml', id: null, change: 'created' }],
+        problems: [{ file: '.maestro/code.yaml', line: 4, message: expect.stringContaining('JavaScript') }],
+        notes: [{ file: '.maestro/pay.yaml', line: 5 }],
+      });
+      expect((await client.cases()).cases).toEqual([]);
+
+      await client.sheets.importFlows(sent(FILES));
+      expect(await client.case('.maestro/pay.yaml')).toMatchObject({
+        number: 'TF-1',
+        case: { steps: [{ launch: SHOP }, { steps: [{}, { tap: { matches: 'Sign in' } }] }, { stop: SHOP }] },
+      });
+      const again = async (pay: string) =>
+        client.sheets.importFlows(sent({ ...FILES, '.maestro/pay.yaml': pay }));
+      const edited = flow('- runFlow: parts/sign-in.yaml');
+      expect((await again(edited)).cases).toMatchObject([{ number: 'TF-1', change: 'updated' }]);
+      expect((await again(edited)).cases).toMatchObject([{ number: 'TF-1', change: 'unchanged' }]);
+      expect(
+        (await again(edited.replace(SHOP, 'com.example.bank') + '\n- back')).problems[1]?.message,
+      ).toContain(`Case TF-1, which tests ${SHOP}`);
+      expect((await client.cases()).cases).toMatchObject([{ lines: [{ version: 2 }] }]);
+    });
+
+    test("reach no file on the farm's disk", async () => {
+      sandbox.write('on-disk.yaml', flow('- tapOn: Private'));
+      const path = join(sandbox.home, 'on-disk.yaml');
+      const names = [path, '../'.repeat(30) + path, 'on-disk.yaml'];
+      const { cases, problems } = await farm.client.sheets.previewFlows(
+        sent({
+          'a.yaml': flow(names.map((name) => `- runFlow: ${name}\n`).join('')),
+          'b.yaml': `- run: ${path}`,
+          'c.yaml': '- push: { from: on-disk.yaml, to: /sdcard/a }',
+        }),
+      );
+      expect(cases).toEqual([]);
+      expect(problems.map(({ message }) => message)).toEqual(
+        Array(5).fill(expect.stringContaining('There is no file')),
+      );
+    });
+
+    test('are refused past their limits', async () => {
+      const preview = (files: Record<string, string>) => farm.client.sheets.previewFlows(sent(files));
+      const callers = (count: number) =>
+        Object.fromEntries(Array.from({ length: count }, (_, at) => [`${at}.yaml`, '- run: long.yaml']));
+      await expect(preview({ '../a.yaml': '' })).rejects.toMatchObject({ status: 400 });
+      await expect(preview({ 'a.yaml': '#'.repeat(2 << 20) })).rejects.toMatchObject({ status: 413 });
+      await expect(preview(callers(501))).rejects.toThrow('at most 500 files');
+      const long = `- input: ${'x'.repeat(10_000)}\n`.repeat(150);
+      const { problems } = await preview({ ...callers(14), 'long.yaml': long });
+      expect(problems).toEqual([{ file: '13.yaml', message: expect.stringContaining('20 MiB') }]);
+    });
+  });
+
   test('an upload that is too large, malformed or not allowed is refused', async () => {
     const { sheets } = farm.client;
     await expect(sheets.import(new Blob([Buffer.alloc(21 << 20)]))).rejects.toMatchObject({ status: 413 });

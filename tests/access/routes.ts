@@ -27,6 +27,7 @@ const ROUTES: Record<string, string[]> = {
   'tester ci assistant': [
     'GET /secrets',
     'POST /(tasks|batches|cases|builds|files|sheets|model/probe)',
+    'POST /flows(/preview)?',
     'PUT /builds/by-hash/*',
     'POST /tasks/*/(cancel|rerun)',
     'POST /batches/(preview|*/(cases|start|cancel|copy))',

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import type { Page } from 'playwright-core';
 import { type Case, wordsKey } from '#contracts';
@@ -276,6 +277,31 @@ inBrowser('the template is previewed sheet by sheet, and a file that is no sheet
   expect(await faults('import-workbook')).toEqual([]);
   await page.getByLabel('Column A').selectOption('Leave out');
   await page.getByRole('cell', { name: /^S-/ }).first().waitFor();
+});
+
+inBrowser('a dropped folder of Maestro flows shows what is lost before it is imported', async () => {
+  const { client, page, faults } = await member();
+  const flow = (commands: string) => `appId: ${SHOP}\n---\n${commands}`;
+  sandbox.write('.maestro/pay.yaml', flow('- runFlow: parts/sign-in.yaml\n- killApp'));
+  sandbox.write('.maestro/parts/sign-in.yaml', flow('- tapOn: Sign in'));
+  sandbox.write('.maestro/code.yaml', flow('- runScript: code.js'));
+  sandbox.write('.maestro/code.js', 'output.code = 1');
+  await page.goto('/import/');
+  const { x, y } = (await page.getByText('or Maestro flows').boundingBox())!;
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [join(sandbox.home, '.maestro')], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await browser.send('Input.dispatchDragEvent', { type, x, y, data });
+
+  await page.getByText('.maestro/code.yaml:3 runScript: code.js is JavaScript').waitFor();
+  await page.getByText('.maestro/pay.yaml:4 killApp').waitFor();
+  expect(await faults('import-flows')).toEqual([]);
+  expect((await client.cases()).cases).toEqual([]);
+  await button(page, '中文').click();
+  await button(page, '导入 1 个用例').click();
+  await page.getByRole('link', { name: 'TF-1' }).waitFor();
+  expect(await faults('import-flows-done-zh')).toEqual([]);
+  expect((await client.cases()).cases).toMatchObject([{ name: 'pay', identity: '.maestro/pay.yaml' }]);
 });
 
 inBrowser('many cases are moved and archived at once, and a case is given a file', async () => {

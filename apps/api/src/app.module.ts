@@ -18,6 +18,7 @@ import { REDIS } from './dispatch/host-queues.ts';
 import { EventsModule } from './events/events.module.ts';
 import { ExplorationsModule } from './explorations/explorations.module.ts';
 import { FavouritesModule } from './favourites/favourites.module.ts';
+import { FlowsModule } from './flows/flows.module.ts';
 import { HistoryModule } from './history/history.module.ts';
 import { HostsModule } from './hosts/hosts.module.ts';
 import { InboxModule } from './inbox/inbox.module.ts';
@@ -77,6 +78,7 @@ import { TasksModule } from './tasks/tasks.module.ts';
     SecretsModule,
     ServiceModule,
     SheetsModule,
+    FlowsModule,
     SteeringModule,
     TasksModule,
   ],

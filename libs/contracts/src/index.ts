@@ -44,6 +44,7 @@ export * from './paging.ts';
 export * from './patch.ts';
 export * from './words-of.ts';
 export * from './sheet.ts';
+export * from './flow-import.ts';
 export * from './build.ts';
 export * from './installation.ts';
 export * from './recording.ts';

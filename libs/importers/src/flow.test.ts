@@ -87,9 +87,9 @@ describe('a flow file', () => {
   test('is refused when it is too large, too deep, or not UTF-8', async () => {
     await expect(readFlows([await file('big.yaml', '#'.repeat(4 << 20))])).rejects.toThrow('at most 3 MiB');
     await expect(readFlows([await file('deep.json', '['.repeat(100_000))])).rejects.toThrow('deep.json');
-    await expect(
-      readFlows([await file('old.yaml', Buffer.from('- tap: Café', 'latin1'))]),
-    ).rejects.toThrow('Save it as UTF-8');
+    await expect(readFlows([await file('old.yaml', Buffer.from('- tap: Café', 'latin1'))])).rejects.toThrow(
+      'Save it as UTF-8',
+    );
   });
 });
 

@@ -18,7 +18,10 @@ export interface Flow {
 }
 
 /** The case that a draft makes, or all that keeps it from being one. */
-export async function flowOf(draft: Draft, source: FileSource): Promise<{ flow?: Flow; problems: FileProblem[] }> {
+export async function flowOf(
+  draft: Draft,
+  source: FileSource,
+): Promise<{ flow?: Flow; problems: FileProblem[] }> {
   const family = draft.family();
   const written = draft.asCase;
   if (!written || family.some(({ problems }) => problems.length > 0))

@@ -1,11 +1,9 @@
 import { join } from 'node:path';
+import { FLOW_NAME } from '#contracts';
 import type { Draft } from './draft.ts';
 import type { Drafts } from './drafts.ts';
 import { InputError } from './input-error.ts';
 import { isFolderConfig } from './maestro/workspace.ts';
-
-/** The schema that editors complete flows by may lie beside them. */
-const FLOW_NAME = /\.ya?ml$|(?<!\.schema)\.json$/i;
 
 /** The flows under a folder that are cases of their own, and the workspace configurations that chose them. */
 export async function readFolder(

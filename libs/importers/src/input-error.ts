@@ -1,14 +1,7 @@
-/** Lines and columns count from 1. */
-export interface Place {
-  file: string;
-  line?: number;
-  column?: number;
-}
+import type { FileProblem } from '#contracts';
 
-/** Something wrong with a file that a user brought, or worth telling about it. */
-export interface FileProblem extends Place {
-  message: string;
-}
+export type { FileProblem };
+export type Place = Omit<FileProblem, 'message'>;
 
 export function describeFileProblem({ file, line, column, message }: FileProblem): string {
   return `${[file, line, column].filter((part) => part !== undefined).join(':')}: ${message}`;

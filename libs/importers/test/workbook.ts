@@ -1,6 +1,6 @@
 import { strToU8, zipSync } from 'fflate';
 import type { SheetOptions, SheetReading } from '#contracts';
-import { loadSheets } from '../src/sheets/index.ts';
+import { loadSheets } from '../src/index.ts';
 
 const MAIN = 'http://schemas.openxmlformats.org/spreadsheetml/2006/main';
 const RELATIONS = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';

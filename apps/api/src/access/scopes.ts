@@ -5,6 +5,7 @@ import type { Access } from '../http/route.ts';
 const RUNS = [
   /^GET \/secrets$/,
   /^POST \/(?:tasks|batches|cases|builds|files|sheets|reports|links|diagnosis|model\/probe)$/,
+  /^POST \/flows(?:\/preview)?$/,
   /^PUT \/builds\/by-hash\/:sha256$/,
   /^POST \/tasks\/:id\/(?:cancel|rerun)$/,
   /^POST \/batches\/(?:preview|:name\/(?:cases|start|cancel|copy))$/,

@@ -18,7 +18,7 @@ import {
   type SheetStyle,
   type StoredSheet,
 } from '#contracts';
-import { inSheetThread } from '#importers';
+import { inFileThread } from '#importers';
 import { blobKey, BlobStore } from '../blobs/blob-store.ts';
 import { casesWhere } from '../cases/cases.service.ts';
 import type { Author } from '../cases/save.ts';
@@ -47,7 +47,7 @@ export class SheetsService {
     const { name = null, branch = MAIN_LINE, dry_run: dryRun, excerpts: show, replace, ...options } = request;
     const projectId = author.project.id;
     const note = `Imported from ${name ?? 'a spreadsheet'}`;
-    const reading = await inSheetThread('readSheet', bytes, options);
+    const reading = await inFileThread('readSheet', bytes, options);
     const planned = await plan(this.db, projectId, reading.cases, branch);
     const problems = [
       ...reading.problems,
@@ -83,7 +83,7 @@ export class SheetsService {
       return { id: dryRun && !each.saved ? null : each.id, number, folder, change, case: each.case, place };
     });
     const places = [...reading.columns, ...problems];
-    const excerpts = show ? await inSheetThread('sheetExcerpts', bytes, options, places) : undefined;
+    const excerpts = show ? await inFileThread('sheetExcerpts', bytes, options, places) : undefined;
     return { id, counts, ...reading, cases, problems, excerpts };
   }
 
@@ -94,7 +94,7 @@ export class SheetsService {
 
   /** The cases as the file had them, whatever has become of them since. */
   async reread(projectId: string, { file, options }: StoredSheet): Promise<SheetReading> {
-    return inSheetThread('readSheet', await this.#read(projectId, file, 'bin'), options);
+    return inFileThread('readSheet', await this.#read(projectId, file, 'bin'), options);
   }
 
   /** The file that was imported, with these results beside its cases. They go by the ids of the cases. */
@@ -110,7 +110,7 @@ export class SheetsService {
       return result ? [[number, result]] : [];
     });
     const original = await this.#read(projectId, file, 'bin');
-    const made = await inSheetThread('withResults', original, new Map(byNumber), { ...options, language });
+    const made = await inFileThread('withResults', original, new Map(byNumber), { ...options, language });
     return { name: (name ?? `cases.${made.format}`).replace(/(\.\w+)?$/, '-results$1'), ...made };
   }
 
@@ -138,11 +138,11 @@ export class SheetsService {
         );
       after = page.at(-1)?.serial;
     }
-    return named('cases', style, await inSheetThread('writeSheet', cases, style));
+    return named('cases', style, await inFileThread('writeSheet', cases, style));
   }
 
   async template(style: SheetStyle): Promise<SheetDownload> {
-    return named('template', style, await inSheetThread('sheetTemplate', style));
+    return named('template', style, await inFileThread('sheetTemplate', style));
   }
 
   async #put(projectId: string, content: Buffer, kind: 'bin' | 'sheet'): Promise<string> {

@@ -1,12 +1,13 @@
 'use client';
 
-import { Box, Button, Paper } from '@mantine/core';
-import { Dropzone } from '@mantine/dropzone';
+import { Box, Button, Paper, Text } from '@mantine/core';
+import { Dropzone, type FileWithPath } from '@mantine/dropzone';
 import { useQuery } from '@tanstack/react-query';
 import { CircleCheck, FileSpreadsheet, Lock, Play } from 'lucide-react';
 import { useQueryState } from 'nuqs';
 import { type ReactNode, useRef, useState } from 'react';
-import { MAX_SHEET_BYTES, SHEET_TOO_LARGE, type SheetImport } from '#contracts';
+import { FLOW_NAME, type FlowImport, MAX_SHEET_BYTES, SHEET_TOO_LARGE, type SheetImport } from '#contracts';
+import { chosenText } from '#importers/text';
 import { useCaseWords } from '../cases/words.ts';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
@@ -16,21 +17,23 @@ import { Empty, Loaded, Trouble } from '../kit/loaded.tsx';
 import { Page } from '../kit/page.tsx';
 import { useAction } from '../kit/use-action.tsx';
 import { defineWords } from '../kit/words.ts';
+import { type ChosenFlows, FlowOutcome, FlowPreview } from './flow-preview.tsx';
+import { ImportedCases } from './imported-cases.tsx';
 import { type Chosen, Preview } from './preview.tsx';
-import { SheetCases } from './sheet-cases.tsx';
 import { SheetMenu } from './sheet-menu.tsx';
 
 const useWords = defineWords({
+  title: ['Import cases', '导入用例'],
   drop: [
-    'Drop an Excel or CSV file here, or click to choose one',
-    '把 Excel 或 CSV 文件拖到这里，或点击选择',
+    'Drop an Excel or CSV file, or Maestro flows or their folder, or click to choose',
+    '把 Excel 或 CSV 文件、Maestro 流程或其文件夹拖到这里，或点击选择',
   ],
   dropHint: [
-    "Your team's own layout will do, in English or Chinese. You see what is read before anything is saved.",
+    "Your team's own sheet will do, in English or Chinese. You see what is read before anything is saved.",
     '团队现有的中英文表格即可。保存之前可以先预览读取的结果。',
   ],
-  file: ['Spreadsheet', '表格文件'],
-  one: ['Choose one file at a time', '一次只能选择一个文件'],
+  file: ['Spreadsheet or flows', '表格或流程文件'],
+  one: ['Choose one spreadsheet at a time, or flow files', '一次只能选择一个表格，或者选择流程文件'],
   done: [(count: string) => `Imported ${count}`, (count: string) => `已导入 ${count}`],
   doneOn: [
     (count: string, branch: string) => `Imported ${count} on ${branch}`,
@@ -48,11 +51,15 @@ const useWords = defineWords({
 export function ImportPage(): ReactNode {
   const [own, words, tester] = [useWords(), useCaseWords(), useMay('tester')];
   const [sheet, setSheet] = useQueryState('sheet', { history: 'push' });
-  const [file, setFile] = useState<Chosen>();
+  const [file, setFile] = useState<Chosen | ChosenFlows>();
   const [result, setResult] = useState<SheetImport>();
+  const [flowResult, setFlowResult] = useState<FlowImport>();
   const open = useRef<() => void>(null);
   const choose = useAction(
-    async ([chosen, another]: File[]): Promise<Chosen> => {
+    async (files: FileWithPath[]): Promise<Chosen | ChosenFlows> => {
+      const flows = files.filter(({ name }) => FLOW_NAME.test(name));
+      if (flows.length > 0) return { files: await Promise.all(flows.map(sent)), turn: Date.now() };
+      const [chosen, another] = files;
       if (!chosen || another) throw new Error(own.one);
       if (chosen.size > MAX_SHEET_BYTES) throw new Error(SHEET_TOO_LARGE);
       // A copy, so that what is imported is what was shown, whatever becomes of the file.
@@ -66,32 +73,49 @@ export function ImportPage(): ReactNode {
     void setSheet(done.id);
   };
   return (
-    <Page
-      title={words.importSheet}
-      back={{ href: links.cases(), label: words.cases }}
-      actions={<SheetMenu />}
-    >
+    <Page title={own.title} back={{ href: links.cases(), label: words.cases }} actions={<SheetMenu />}>
       {!tester && (
         <Paper>
           <Empty icon={Lock} title={own.viewer} />
         </Paper>
       )}
       {tester && sheet && <Imported id={sheet} result={result?.id === sheet ? result : undefined} />}
-      {tester && !sheet && (
+      {flowResult && (
+        <>
+          <Paper>
+            <Empty icon={CircleCheck} title={own.done(words.count(flowResult.cases.length))}>
+              <Button component={Link} href={links.cases()}>
+                {own.library}
+              </Button>
+            </Empty>
+          </Paper>
+          <FlowOutcome result={flowResult} saved />
+        </>
+      )}
+      {tester && !sheet && !flowResult && (
         <>
           <Trouble error={choose.error} />
-          <Box display={file ? 'none' : undefined}>
+          <Box display={file && 'bytes' in file ? 'none' : undefined}>
             <Dropzone
               openRef={open}
               useFsAccessApi={false}
               onDrop={(files) => choose.mutate(files)}
               inputProps={{ 'aria-label': own.file }}
-              py="xl"
+              py={file ? 0 : 'xl'}
             >
-              <Empty icon={FileSpreadsheet} title={own.drop} hint={own.dropHint} />
+              {file ? (
+                <Text ta="center" c="dimmed" py="xs">
+                  {own.drop}
+                </Text>
+              ) : (
+                <Empty icon={FileSpreadsheet} title={own.drop} hint={own.dropHint} />
+              )}
             </Dropzone>
           </Box>
-          {file && (
+          {file && 'files' in file && (
+            <FlowPreview flows={file} onChooseAgain={() => open.current?.()} onImported={setFlowResult} />
+          )}
+          {file && 'bytes' in file && (
             <Preview
               key={file.name}
               file={file}
@@ -103,6 +127,11 @@ export function ImportPage(): ReactNode {
       )}
     </Page>
   );
+}
+
+/** A file of a dropped folder has a path such as /.maestro/login.yaml, and any other ./login.yaml. */
+async function sent(file: FileWithPath): Promise<ChosenFlows['files'][number]> {
+  return { path: (file.path ?? file.name).replace(/^\.?\//, ''), text: await chosenText(file) };
 }
 
 function Imported({ id, result }: { id: string; result: SheetImport | undefined }): ReactNode {
@@ -136,7 +165,7 @@ function Imported({ id, result }: { id: string; result: SheetImport | undefined 
               </Button>
             </Empty>
           </Paper>
-          {result && <SheetCases reading={result} branch={branch} />}
+          {result && <ImportedCases cases={result.cases} skipped={result.skipped} saved branch={branch} />}
         </>
       )}
     </Loaded>

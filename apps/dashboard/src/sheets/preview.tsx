@@ -1,24 +1,21 @@
-import { Button, Group, Loader, Paper, Tabs, Text } from '@mantine/core';
+import { Button, Tabs } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { FileSpreadsheet } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { ColumnRole, SheetImport, SheetImportRequest } from '#contracts';
-import { useCaseWords } from '../cases/words.ts';
 import { farm } from '../farm/farm.ts';
 import { Loaded, Trouble } from '../kit/loaded.tsx';
 import { Section } from '../kit/page.tsx';
 import { useAction } from '../kit/use-action.tsx';
 import { defineWords } from '../kit/words.ts';
 import { Findings } from './findings.tsx';
+import { ImportBar } from './import-bar.tsx';
 import { ImportOptions, type Options } from './import-options.tsx';
-import { SheetCases } from './sheet-cases.tsx';
+import { ImportedCases } from './imported-cases.tsx';
 import { SheetGrid } from './sheet-grid.tsx';
 
 const useWords = defineWords({
-  import: [(count: string) => `Import ${count}`, (count: string) => `导入 ${count}`],
-  another: ['Choose the file again', '重新选择文件'],
-  reading: ['Reading', '正在读取'],
   columns: ['Columns', '列'],
   columnsHint: [
     'Check what each column is taken for. Mend a faulty cell in your own file, and choose the file again.',
@@ -43,7 +40,7 @@ interface Props {
 
 /** What importing the file would do. The roles and options stay when a mended file is chosen. */
 export function Preview({ file, onChooseAgain, onImported }: Props): ReactNode {
-  const [words, shared] = [useWords(), useCaseWords()];
+  const words = useWords();
   const [roles, setRoles] = useState<Record<string, ColumnRole>>({});
   const [options, setOptions] = useState<Options>({});
   const [tab, setTab] = useState<string | null>(null);
@@ -71,7 +68,6 @@ export function Preview({ file, onChooseAgain, onImported }: Props): ReactNode {
     onDone: onImported,
   });
 
-  const busy = request !== wanted || preview.isFetching;
   const excerpts = reading?.excerpts ?? [];
   const first = reading?.problems[0]?.sheet ?? reading?.columns[0]?.sheet;
   const excerpt =
@@ -92,25 +88,15 @@ export function Preview({ file, onChooseAgain, onImported }: Props): ReactNode {
   );
   return (
     <>
-      <Paper p="sm">
-        <Group gap="xs">
-          <FileSpreadsheet size={20} />
-          <Text fw={600} flex="1 1 200px" style={{ overflowWrap: 'anywhere' }}>
-            {file.name}
-          </Text>
-          {busy && <Loader size="sm" role="status" aria-label={words.reading} data-loading />}
-          <Button variant="default" onClick={onChooseAgain}>
-            {words.another}
-          </Button>
-          <Button
-            disabled={busy || preview.data?.problems.length !== 0}
-            loading={save.isPending}
-            onClick={() => save.mutate()}
-          >
-            {words.import(shared.count(reading?.cases.length ?? 0))}
-          </Button>
-        </Group>
-      </Paper>
+      <ImportBar
+        icon={FileSpreadsheet}
+        name={file.name}
+        cases={reading?.cases.length ?? 0}
+        reading={request !== wanted || preview.isFetching}
+        ready={preview.data?.problems.length === 0}
+        save={save}
+        onChooseAgain={onChooseAgain}
+      />
       <Trouble error={save.error} />
       {(preview.error || !reading) && <Loaded query={{ ...preview, data: undefined }}>{() => null}</Loaded>}
       {reading && (
@@ -156,7 +142,7 @@ export function Preview({ file, onChooseAgain, onImported }: Props): ReactNode {
           <Section title={words.options}>
             <ImportOptions value={options} onChange={setOptions} sheets={sheets} />
           </Section>
-          <SheetCases reading={reading} />
+          <ImportedCases cases={reading.cases} skipped={reading.skipped} />
         </>
       )}
     </>

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { read, scripts } from '../../test/workbook.ts';
-import { loadSheets } from './index.ts';
+import { loadSheets } from '../index.ts';
 
 const captures = process.env.TAPFARM_CAPTURES;
 const bytesOf = (name: string) => readFileSync(join(captures ?? '', 'sheets', name));

@@ -3,7 +3,7 @@ import * as fc from 'fast-check';
 import { strFromU8, unzipSync } from 'fflate';
 import { Case, CaseNumber, Folder, type SheetResult, type Step, wordsKey } from '#contracts';
 import { csv, read, workbook } from '../../test/workbook.ts';
-import { loadSheets } from './index.ts';
+import { loadSheets } from '../index.ts';
 
 const { sheetTemplate, withResults, writeSheet } = await loadSheets();
 const STYLES = (['xlsx', 'csv'] as const).flatMap((format) =>

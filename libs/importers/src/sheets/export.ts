@@ -155,9 +155,9 @@ function dataCell(sets: Record<string, string>[]): string {
   return sets.map((set) => lines(set).join('\n')).join('\n\n');
 }
 
-/** Line separators that JSON leaves bare would not last in every program. */
+/** JSON leaves these bare. Not every program keeps a line separator, and a no-break space is read as a plain one. */
 function json(value: unknown): string {
-  return JSON.stringify(value).replace(/[\u0085\u2028\u2029]/g, escaped);
+  return JSON.stringify(value).replace(/[\u0085\u00A0\u2028\u2029]/g, escaped);
 }
 
 function escaped(char: string): string {

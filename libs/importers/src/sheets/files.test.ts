@@ -46,6 +46,14 @@ describe('text files', () => {
     expect(scripts(await read('Title,Steps\nA,Type a=1;\r\n,\r\n'))).toEqual(['Type a=1;']);
   });
 
+  test('no-break spaces and a number in scientific form read as plain ones', async () => {
+    const file = (gap: string, seconds: string) =>
+      `Title,Steps,Test data,Time-out (s)\nA,"1. Type \${PIN}\n2. {${gap}tap:${gap}Pay }",PIN${gap}= 7,${seconds}`;
+    const { cases } = await read(file('\u00A0', '9.00E+01'));
+    expect(cases).toEqual((await read(file(' ', '90'))).cases);
+    expect(cases[0]?.case).toMatchObject({ variables: { PIN: '7' }, limits: { task_ms: 90_000 } });
+  });
+
   test('a quote that was never meant as one stays', async () => {
     expect(scripts(await read('Title,Steps\nA,"Pay" is tapped\nB,Use the 5" phone'))).toEqual([
       '"Pay" is tapped',

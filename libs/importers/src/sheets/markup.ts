@@ -9,12 +9,12 @@ export function isNothing(text: string): boolean {
 }
 
 /**
- * A cell's words, without the HTML that some tools export. A tag within a sentence stays, since a tester may well
- * mean to type it.
+ * A cell's words, without the HTML that some tools export or the no-break spaces of pasted text. A tag within a
+ * sentence stays, since a tester may well mean to type it.
  */
 export function wordsOfCell(cell: string): string {
   const isHtml = /^<(?:p|div|ol|ul|span|table|h[1-6])[\s>]/i.test(cell) && /<\/\w+>$|<br ?\/?>$/i.test(cell);
-  const text = isHtml ? fromHtml(cell) : withBreaks(cell).trim();
+  const text = isHtml ? fromHtml(cell) : withBreaks(cell.replaceAll('\u00A0', ' ')).trim();
   return isNothing(text) ? '' : text;
 }
 

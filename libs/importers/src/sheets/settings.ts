@@ -53,7 +53,8 @@ export function present<Whole extends object>(whole: Whole): Whole | undefined {
 function millisecondsOf(text: string, { table, findings }: Context, entry: Entry): number | undefined {
   const column = table.column('timeout');
   const place = table.place(lineWith(entry, column), column);
-  const [, amount, own] = /^(\d+(?:\.\d+)?) ?(\D*)$/.exec(text.normalize('NFKC').toLowerCase()) ?? [];
+  const [, amount, own] =
+    /^(\d+(?:\.\d+)?(?:e\+?\d+)?) ?(\D*)$/.exec(text.normalize('NFKC').toLowerCase()) ?? [];
   const unit = own || /[(（] ?([^()（） ]+)/.exec(column?.header.toLowerCase() ?? '')?.[1];
   if (amount && !unit) findings.noteOnce(place, 'A time-out with no unit is read as seconds');
   const ms = Math.round(Number(amount) * (UNITS.find(([name]) => name.test(unit ?? 's'))?.[1] ?? NaN));

@@ -1,6 +1,6 @@
 import { Anchor, Badge, Box, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
-import type { SheetImport } from '#contracts';
+import type { FlowImport, SheetImport } from '#contracts';
 import { ScriptSteps } from '../cases/step-list.tsx';
 import { useCaseWords } from '../cases/words.ts';
 import { type Column, DataTable } from '../kit/data-table.tsx';
@@ -14,39 +14,44 @@ const useWords = defineWords({
   updated: ['changed', '有改动'],
   unchanged: ['unchanged', '未变化'],
   skipped: ['left out', '跳过'],
+  file: ['File', '文件'],
   change: ['Change', '变化'],
 });
 const PAGE = 50;
-type Row = SheetImport['cases'][number];
+type Row = (SheetImport | FlowImport)['cases'][number];
 
-/** The cases of a file, each of which unfolds to the steps that were read. */
-export function SheetCases({
-  reading: { id: stored, cases, counts, skipped },
-  branch,
-}: {
-  reading: SheetImport;
+interface Props {
+  cases: Row[];
+  skipped?: number;
+  /** Once they are, each links to its case. */
+  saved?: boolean;
   /** The line that they were saved on. */
   branch?: string;
-}): ReactNode {
+}
+
+/** The cases of an import, each of which unfolds to the steps that were read. */
+export function ImportedCases({ cases, skipped = 0, saved, branch }: Props): ReactNode {
   const [own, words] = [useWords(), useCaseWords()];
   const [limit, setLimit] = useState(PAGE);
-  if (cases.length === 0) return null;
-  const sums = { ...counts, skipped };
+  const [first] = cases;
+  if (!first) return null;
+  const sumOf = (kind: Row['change'] | 'skipped'): number =>
+    kind === 'skipped' ? skipped : cases.filter(({ change }) => change === kind).length;
   const about = (['created', 'updated', 'unchanged', 'skipped'] as const)
-    .filter((kind) => sums[kind] > 0)
-    .map((kind) => `${sums[kind]} ${own[kind]}`);
+    .filter((kind) => sumOf(kind) > 0)
+    .map((kind) => `${sumOf(kind)} ${own[kind]}`);
   const columns: Column<Row>[] = [
     {
       header: words.number,
       tight: true,
       cell: ({ id, number }) => (
-        <Text inherit truncate maw="min(180px, 20vw)" title={number}>
-          {stored && id ? (
+        <Text inherit truncate maw="min(180px, 20vw)" title={number ?? undefined}>
+          {saved && id ? (
             <Anchor component={Link} href={links.case(id, { branch })} inherit>
               {number}
             </Anchor>
           ) : (
-            number
+            (number ?? '–')
           )}
         </Text>
       ),
@@ -63,11 +68,11 @@ export function SheetCases({
       ),
     },
     {
-      header: words.folder,
+      header: 'file' in first ? own.file : words.folder,
       from: 'md',
-      cell: ({ folder }) => (
+      cell: (row) => (
         <Text inherit c="dimmed">
-          {folder}
+          {'file' in row ? row.file : row.folder}
         </Text>
       ),
     },
@@ -83,7 +88,7 @@ export function SheetCases({
         label={words.cases}
         rows={cases.slice(0, limit)}
         columns={columns}
-        rowKey={({ number }) => number}
+        rowKey={(row) => ('file' in row ? row.file : row.number)}
         empty={null}
         more={cases.length > limit ? { loading: false, load: () => setLimit(limit * 2) } : undefined}
       />
