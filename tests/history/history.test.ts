@@ -410,6 +410,23 @@ describe('retention', () => {
     expect([(await sweep(at)).spared, await has(), (await client.tasks()).tasks]).toEqual([0, 0, []]);
   });
 
+  test("an exploration's build stays while it is open, and ages from its end", async () => {
+    const at = await desk();
+    const { client } = at;
+    const explored = await upload(at, { receipt: 'Explored' }, 'dead');
+    const { id } = await until('the phone', () => client.lease({ device: POOL }).catch(() => undefined));
+    await client.install(id, { build_id: explored });
+    await client.drive(id, { steps: [launch] });
+    await client.history.setRetention({ max_age_days: 5 });
+    const afterSweep = async () => (await sweep(at), (await client.explorations.get(id)).build_id);
+    await at.wait(40);
+    expect(await afterSweep()).toBe(explored);
+    await client.release(id);
+    expect(await afterSweep()).toBe(explored);
+    await at.sql(`UPDATE "Exploration" SET "endedAt" = now() - interval '6 days' WHERE id = $1`, id);
+    expect([await afterSweep(), (await client.builds.list({ id: explored })).builds]).toEqual([null, []]);
+  });
+
   test("deleting a task spares a sheet's original, and goes on past a blob that cannot be removed", async () => {
     const at = await desk();
     const { client } = at;
