@@ -12,6 +12,8 @@ afterEach(() => sandbox.close());
 
 test('the demo runs the examples once, and kill -9 in mid-run loses no task and leaves nothing behind', async () => {
   const port = await freePort();
+  // Its log is in words even through a pipe.
+  sandbox.env.TAPFARM_LOG_FORMAT = '';
   const first = await startEmbedded(sandbox, DEMO, port);
   expect(first.process.stdout).toContain('4 passed');
   expect(await sandbox.run(['up', '--port', '0', '--no-adb'])).toMatchObject({

@@ -40,7 +40,7 @@ export const ENVIRONMENT = {
       'Rules for newcomers, as DOMAIN=PROJECT:ROLE with commas between, such as example.com=default:viewer',
   },
   monitoring: {
-    TAPFARM_LOG_FORMAT: 'json or text. By default text on a terminal, and json anywhere else',
+    TAPFARM_LOG_FORMAT: 'json or text. By default text on a terminal or with --demo, and json anywhere else',
     TAPFARM_LOG_LEVEL:
       'error; warn, the default for text; info, the default for json, with each attempt, verdict and 5xx answer; or debug, with every request',
     TAPFARM_METRICS_TOKEN: 'Opens /metrics, and nothing else. At least 20 random characters',

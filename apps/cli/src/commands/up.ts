@@ -32,7 +32,7 @@ export function up(options: UpOptions): Promise<void> {
   return Undo.after(async (undo) => {
     const settings = readSettings(options);
     const connect = addressesToConnect(options.connect);
-    const log = openLog();
+    const log = openLog(options.demo);
     const plugins = await hostPlugins(options);
     const folder = await DataFolder.open(options.dataDir);
     const demoPort = options.demo ? startDemoPhones(undo) : undefined;

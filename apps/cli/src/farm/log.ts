@@ -24,9 +24,10 @@ function choice<Value extends string>(name: VariableName, values: readonly Value
   throw new Failure('usage', `${name} is "${given}". Use one of: ${values.join(', ')}`);
 }
 
-/** The log of a farm or a device agent, on standard error: words on a terminal, and JSON lines anywhere else. */
-export function openLog(): ProcessLog {
-  const format = choice('TAPFARM_LOG_FORMAT', ['json', 'text']) ?? (process.stderr.isTTY ? 'text' : 'json');
+/** The log of a farm or a device agent, on standard error: words where a person reads it, and JSON lines anywhere else. */
+export function openLog(forPerson: boolean = false): ProcessLog {
+  const format =
+    choice('TAPFARM_LOG_FORMAT', ['json', 'text']) ?? (forPerson || process.stderr.isTTY ? 'text' : 'json');
   const level = choice('TAPFARM_LOG_LEVEL', LEVELS) ?? (format === 'json' ? 'info' : 'warn');
   const secrets = Object.entries(process.env).flatMap(([name, value = '']) =>
     SECRET_NAME.test(name) && value.length >= SHORTEST_SECRET ? [value] : [],
