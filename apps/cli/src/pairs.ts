@@ -24,27 +24,36 @@ function read<Settings>(
   settings: Record<string, unknown>,
   removed?: null,
 ): Settings {
+  const typed = new Map<string, string>();
   for (const pair of pairs) {
-    const [, name, value = ''] = /^([a-z]\w*(?:\.[a-z]\w*)*)=(.*)$/s.exec(pair) ?? [];
+    const [, name, text = ''] = /^([a-z]\w*(?:\.[a-z]\w*)*)=(.*)$/s.exec(pair) ?? [];
     if (name === undefined) throw new Failure('usage', `${option} takes NAME=VALUE`);
-    const path = name.split('.');
-    const holder = path
-      .slice(0, -1)
-      .reduce((outer, key) => (outer[key] = { ...(outer[key] as object) }), settings);
-    const key = path.at(-1) ?? '';
-    if (value === '' && removed === null) holder[key] = null;
-    else if (value === '') delete holder[key];
-    else
-      holder[key] = /^(?:\d+(?:\.\d+)?|true|false)$|^[[{].*[\]}]$/.test(value)
-        ? parsed(value)
-        : key === 'apps'
-          ? value.split(',')
-          : value;
+    typed.set(name, text);
+    put(settings, name, text === '' ? removed : valueOf(name, text));
+  }
+  // A serial or a model's name may look like a number.
+  for (const issue of schema.safeParse(settings).error?.issues ?? []) {
+    const name = issue.path.join('.');
+    if (issue.code === 'invalid_type' && issue.expected === 'string' && typed.get(name))
+      put(settings, name, typed.get(name));
   }
   const { data, error } = schema.safeParse(settings);
   if (error)
     throw new Failure('usage', `${option}: ${problemsOf(error.issues).map(describeProblem).join('. ')}`);
   return data;
+}
+
+function valueOf(name: string, text: string): unknown {
+  if (/^(?:\d+(?:\.\d+)?|true|false)$|^[[{].*[\]}]$/.test(text)) return parsed(text);
+  return /(?:^|\.)apps$/.test(name) ? text.split(',') : text;
+}
+
+function put(settings: Record<string, unknown>, name: string, value: unknown): void {
+  const path = name.split('.');
+  const key = path.pop() ?? '';
+  const holder = path.reduce((outer, each) => (outer[each] = { ...(outer[each] as object) }), settings);
+  if (value === undefined) delete holder[key];
+  else holder[key] = value;
 }
 
 function parsed(json: string): unknown {

@@ -37,9 +37,7 @@ export async function openSheet(file: string, pairs: string[], app: string | und
   const rest: string[] = [];
   for (const pair of pairs) {
     const [, name, value] = REPEATABLE.exec(pair) ?? [];
-    const [, key, text] = /^(prefix|replace)=(.+)$/s.exec(pair) ?? [];
     if (name) given[name] = [given[name] ?? [], value].flat();
-    else if (key) given[key] = text;
     else rest.push(pair);
   }
   return {
