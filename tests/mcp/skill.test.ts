@@ -17,11 +17,11 @@ test("the skill has the package's version, by which a newer one is told", () => 
 test.each([
   ['SKILL.md', /Saved 5 steps[^]*ended: passed/],
   ['references/running.md', /ended: passed[^]*2 of 2 files/],
-  ['references/batches.md', /1 good cases, 0 problems[^]*draft[^]*2 passed of 2[^]*1 of 1 files/],
+  ['references/batches.md', /1 good case, 0 problems[^]*draft[^]*2 passed of 2[^]*1 of 1 file ready/],
   ['references/exploring.md', /"verdict":"passed"[^]*as case TF-1[^]*ended: passed[^]*Released/],
   [
     'references/diagnosing.md',
-    /^1 tasks[^]*on_screen[^]*Step 2: failed[^]*checks are ok[^]*1 failures with 1 causes[^]*0 open changes/,
+    /^1 task\b[^]*on_screen[^]*Step 2: failed[^]*checks are ok[^]*1 failure with 1 cause,[^]*0 open changes/,
   ],
 ])('the calls in %s run as they are written', async (page, outcome) => {
   const { call } = await assistant();

@@ -13,6 +13,7 @@ import {
   PREVIEWED_CASES,
 } from '#contracts';
 import { casesWhere } from '../cases/cases.service.ts';
+import { missingVersion } from '../cases/line.ts';
 import { whyOtherApp } from '../cases/other-app.ts';
 import { type Author, pinCase } from '../cases/save.ts';
 import { type Database, transition } from '../database/database.ts';
@@ -179,11 +180,14 @@ export async function lookUp(
   }
 
   const known = await readKnown(db, wanted);
-  return wanted.map(({ why, ...each }, at) => {
+  const found: (Chosen | string)[] = [];
+  for (const [at, { why, ...each }] of wanted.entries()) {
     const content = each.content ?? known[at]?.content;
-    if (content) return { ...each, content, pastMs: known[at]?.ms ?? undefined };
-    return why ?? `Case ${each.saved?.number} has no version ${each.version}`;
-  });
+    if (content) found.push({ ...each, content, pastMs: known[at]?.ms ?? undefined });
+    else
+      found.push(why ?? `There is no ${await missingVersion(db, each.saved?.id ?? '', each.version ?? 0)}`);
+  }
+  return found;
 }
 
 /** For each, its content in the library, and the median time of its last three runs. */

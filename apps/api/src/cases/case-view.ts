@@ -2,6 +2,7 @@ import { type Case, type CaseDetail, type CaseVersion, MAIN_LINE, type SavedCase
 import type { Transaction } from '../database/database.ts';
 import type { CaseVersion as VersionRow, Prisma } from '../database/generated/client.ts';
 import { notFound } from '../http/api-error.ts';
+import { missingVersion } from './line.ts';
 
 const SHOWN_BRANCHES = 20;
 
@@ -54,6 +55,6 @@ export async function readDetail(tx: Transaction, caseId: string, number: number
     where: { caseId_number: { caseId, number } },
     include: { savedCase: CASE_SHAPE },
   });
-  if (!version) throw notFound(`version ${number} of this case`);
+  if (!version) throw notFound(await missingVersion(tx, caseId, number));
   return { ...toSavedCase(version.savedCase), version: toVersion(version), case: version.content as Case };
 }

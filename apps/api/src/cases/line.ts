@@ -43,9 +43,15 @@ export interface Mark {
   taskId?: string;
 }
 
+/** Names a version that a case lacks, and those that it has. They count from 1, and none is ever deleted. */
+export async function missingVersion(tx: Transaction, caseId: string, number: number): Promise<string> {
+  const count = await tx.caseVersion.count({ where: { caseId } });
+  return `version ${number} of this case. It has ${count === 1 ? 'only version 1' : `versions 1 to ${count}`}`;
+}
+
 export async function contentOf(tx: Transaction, caseId: string, number: number): Promise<Case> {
   const version = await tx.caseVersion.findUnique({ where: { caseId_number: { caseId, number } } });
-  if (!version) throw notFound(`version ${number} of this case`);
+  if (!version) throw notFound(await missingVersion(tx, caseId, number));
   return version.content as Case;
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { BatchCase, BatchCases, Case } from '#contracts';
+import { BatchCase, BatchCases, Case, Sha256 } from '#contracts';
 import { withFiles } from '../delivery.ts';
 import { checked, mode, object, text, where } from '../fields.ts';
 import { Refusal } from '../refusal.ts';
@@ -14,7 +14,10 @@ export const choosing = {
     .describe(
       'Each {saved_case,version?}, {name,app,steps,files?} or {name,app,task_desc,expected}, with any task_config',
     ),
-  sheet: text.optional().describe('From mobile_task_file import'),
+  sheet: text
+    .refine((id) => Sha256.safeParse(id).success, 'Give the sheet that mobile_task_file import answered with')
+    .optional()
+    .describe('From mobile_task_file import'),
   select: object.optional().describe('{folders,tags} of saved cases'),
 };
 type Choice = z.output<z.ZodObject<typeof choosing>>;

@@ -137,7 +137,7 @@ export const batch = toolOfActions(
           limit: 10,
         });
         return {
-          summary: `${batches.length} batches, newest first`,
+          summary: `${describeCount(batches.length, 'batch', 'batches')}, newest first`,
           facts: { batches: batches.map(batchFacts), next_offset: next },
         };
       },

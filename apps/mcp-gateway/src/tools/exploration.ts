@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { clip, describeStep, type Entry, type Exploration, type ExplorationDetail } from '#contracts';
+import {
+  clip,
+  describeCount,
+  describeStep,
+  type Entry,
+  type Exploration,
+  type ExplorationDetail,
+} from '#contracts';
 import type { Answer, Facts } from '../answer.ts';
 import { buildOf } from '../delivery.ts';
 import {
@@ -130,7 +137,7 @@ export const exploration = toolOfActions(
         limit: 10,
       });
       return {
-        summary: `${explorations.length} explorations, newest first`,
+        summary: `${describeCount(explorations.length, 'exploration')}, newest first`,
         facts: { explorations: explorations.map(factsOf), next_offset: next },
       };
     }),
@@ -143,7 +150,7 @@ export const exploration = toolOfActions(
       } = await call.farm.explorations.preview(await idOf(call, id), choice);
       const steps = made.steps.slice(0, 100).map((step) => clip(describeStep(step), 200));
       return {
-        summary: `Entries ${from} to ${to} would make ${made.steps.length} steps. Nothing was saved`,
+        summary: `Entries ${from} to ${to} would make ${describeCount(made.steps.length, 'step')}. Nothing was saved`,
         facts: { name: made.name, steps, warnings },
       };
     }),

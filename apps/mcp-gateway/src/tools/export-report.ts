@@ -1,5 +1,11 @@
 import { z } from 'zod';
-import { describeTotals, REPORT_FORMATS, type ReportFile, type ReportFormat } from '#contracts';
+import {
+  describeCount,
+  describeTotals,
+  REPORT_FORMATS,
+  type ReportFile,
+  type ReportFormat,
+} from '#contracts';
 import type { Answer, Facts } from '../answer.ts';
 import { deliver, deliveryNews } from '../delivery.ts';
 import { numbered, saveTo, text, waitSeconds } from '../fields.ts';
@@ -65,7 +71,7 @@ function answerOf(call: Call, files: Facts[], folder: string | undefined): Answe
   const count = (key: string): number => files.filter((file) => key in file).length;
   return {
     summary: sentences(
-      `${count('url')} of ${files.length} files are ready`,
+      `${count('url')} of ${describeCount(files.length, 'file')} ready`,
       count('error') > 0 && `${count('error')} cannot be made`,
       count('url') > 0 && deliveryNews(call, folder),
       count('report_id') > 0 && 'For one that is still being made, call again with its report_id',

@@ -1,4 +1,4 @@
-import { FavouriteRequest, type RunSettings } from '#contracts';
+import { describeCount, FavouriteRequest, type RunSettings } from '#contracts';
 import {
   checked,
   confirmed,
@@ -43,7 +43,7 @@ export const favorites = toolOfActions(
     list: action({ offset: paging.offset }, async (args, { farm }) => {
       const { items, ...page } = pageOf((await farm.favourites.list()).favourites, args, 50);
       return {
-        summary: `${page.total} favourites`,
+        summary: describeCount(page.total, 'favourite'),
         facts: { favourites: items.map(({ name, kind }) => ({ name, kind })), ...page },
       };
     }),

@@ -1,5 +1,12 @@
 import type { FarmClient } from '#client';
-import { clip, describeDuration, describeRate, type Figures, type HistoryScope } from '#contracts';
+import {
+  clip,
+  describeCount,
+  describeDuration,
+  describeRate,
+  type Figures,
+  type HistoryScope,
+} from '#contracts';
 import type { Answer, Facts } from '../answer.ts';
 import { REASON_CHARACTERS } from '../views.ts';
 
@@ -24,7 +31,7 @@ export async function causes(farm: FarmClient, scope: HistoryScope, limit: numbe
     last_at: group.last_at,
   }));
   return {
-    summary: `${failures} failures with ${count} causes, the commonest first${count > rows.length ? '. For more, raise limit' : ''}`,
+    summary: `${describeCount(failures, 'failure')} with ${describeCount(count, 'cause')}, the commonest first${count > rows.length ? '. For more, raise limit' : ''}`,
     facts: { since, until, causes: rows },
   };
 }
@@ -40,7 +47,7 @@ export async function flaky(farm: FarmClient, scope: HistoryScope, limit: number
     trace_id: last,
   }));
   return {
-    summary: `${rows.length} cases that both failed and passed with nothing changed, most often first`,
+    summary: `${describeCount(rows.length, 'case')} that both failed and passed with nothing changed, most often first`,
     facts: { ...range, cases: rows },
   };
 }
@@ -77,7 +84,7 @@ export async function trend(
     .filter(({ tasks }) => tasks > 0)
     .map((each) => ({ start: each.start, ...figureFacts(each) }));
   return {
-    summary: `${total.results} results, by each ${period} that has any. The pass rate leaves out what was blocked`,
+    summary: `${describeCount(total.results, 'result')}, by each ${period} that has any. The pass rate leaves out what was blocked`,
     facts: { ...range, total: figureFacts(total), periods: rows },
   };
 }

@@ -208,7 +208,7 @@ export const inspectTrace = toolOfActions(
         limit: Math.min(limit, 10),
       });
       return {
-        summary: `${calls.length} model requests, as they were masked`,
+        summary: `${describeCount(calls.length, 'model request')}, masked as when sent`,
         facts: { requests: calls.map(requestFacts), next_offset: next },
       };
     }),

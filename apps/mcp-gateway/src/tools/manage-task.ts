@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Deletion, ExplorationDeletion } from '#contracts';
+import { describeCount } from '#contracts';
 import type { Answer } from '../answer.ts';
 import { buildOf } from '../delivery.ts';
 import { apk, confirmed, flag, numbered, requestId, text, waitSeconds } from '../fields.ts';
@@ -70,7 +71,10 @@ export const manageTask = toolOfActions(
       const newest = guidance
         .slice(-20)
         .map(({ id: _id, taken_at: at, ...each }) => ({ ...each, taken_up: at ?? false }));
-      return { summary: `${guidance.length} instructions were given`, facts: { guidance: newest } };
+      return {
+        summary: `${describeCount(guidance.length, 'instruction')} given`,
+        facts: { guidance: newest },
+      };
     }),
     stop: action(named, async ({ trace_id: name }, { farm }) =>
       taskAnswer(await farm.cancel((await farm.findTask(name)).id)),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { FarmClient } from '#client';
-import { describeChange, type Patch, PatchState, type Task } from '#contracts';
+import { describeChange, describeCount, type Patch, PatchState, type Task } from '#contracts';
 import type { Facts } from '../answer.ts';
 import { numbered, paging, text } from '../fields.ts';
 import { type Action, action } from '../tool.ts';
@@ -32,7 +32,7 @@ export const patchActions: Record<string, Action> = {
     const { stuck, changes, unfiled, unreviewed, totals } = await farm.inbox();
     return {
       summary: sentences(
-        `Waiting for a person: ${totals.stuck} stuck tasks, ${totals.changes} open changes, ${totals.unfiled} accepted patches that their files lack, ${totals.unreviewed} cases with unreviewed kept steps`,
+        `Waiting for a person: ${describeCount(totals.stuck, 'stuck task')}, ${describeCount(totals.changes, 'open change')}, ${describeCount(totals.unfiled, 'accepted patch', 'accepted patches')} not yet in a file, ${describeCount(totals.unreviewed, 'case')} with unreviewed kept steps`,
         Object.values(totals).some((total) => total > SHOWN) && `At most ${SHOWN} of each are listed`,
       ),
       facts: {
@@ -56,7 +56,7 @@ export const patchActions: Record<string, Action> = {
         limit: SHOWN,
       });
       return {
-        summary: `${patches.length} patches, newest first`,
+        summary: `${describeCount(patches.length, 'patch', 'patches')}, newest first`,
         facts: { patches: patches.map(patchFacts), next_offset: next },
       };
     },

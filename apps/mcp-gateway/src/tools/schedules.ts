@@ -1,4 +1,5 @@
 import type { Firing } from '#contracts';
+import { describeCount } from '#contracts';
 import type { Facts } from '../answer.ts';
 import { pageOf, paging, requestId, text, waitSeconds } from '../fields.ts';
 import { Refusal } from '../refusal.ts';
@@ -21,7 +22,7 @@ export const scheduleActions: Record<string, Action> = {
       next,
       last: last && firingFacts(last),
     }));
-    return { summary: `${page.total} schedules`, facts: { schedules, ...page } };
+    return { summary: describeCount(page.total, 'schedule'), facts: { schedules, ...page } };
   }),
   run_schedule: action({ name: text, request_id: requestId, wait_s: waitSeconds }, async (args, call) => {
     const { farm, holder } = call;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DriveRequest, type Lease, MAX_DRIVE_MS, stepsIn } from '#contracts';
+import { describeCount, DriveRequest, type Lease, MAX_DRIVE_MS, stepsIn } from '#contracts';
 import type { Answer } from '../answer.ts';
 import { buildOf, filesOf } from '../delivery.ts';
 import { apk, checked, flag, object, text, where } from '../fields.ts';
@@ -20,7 +20,7 @@ async function save({ farm }: Call, id: string, name: string): Promise<string> {
   const launching = entries.findLast(({ steps }) => steps.some(({ launch }) => launch !== undefined));
   const saved = await farm.explorations.save(id, { name, from: launching?.number });
   const count = saved.case.steps.length;
-  return sentences(`Saved ${count} steps as case ${saved.number}`, ...saved.warnings);
+  return sentences(`Saved ${describeCount(count, 'step')} as case ${saved.number}`, ...saved.warnings);
 }
 
 export const screenFlow = tool(

@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
 import { z } from 'zod';
-import { type TaskFilter, TaskStatus, TimeZone, Verdict } from '#contracts';
+import { describeCount, type TaskFilter, TaskStatus, TimeZone, Verdict } from '#contracts';
 import { checked, numbered, paging, text } from '../fields.ts';
 import { Refusal } from '../refusal.ts';
 import { action, tool } from '../tool.ts';
@@ -92,7 +92,7 @@ export const searchHistory = tool(
           ? ''
           : `, from ${days.since ?? 'the start'} to ${days.until ?? 'now'} (${zone})`;
       return {
-        summary: `${tasks.length}${next === null ? '' : ' of more'} tasks${span}`,
+        summary: `${next === null ? '' : 'The newest '}${describeCount(tasks.length, 'task')}${span}`,
         facts: { tasks: tasks.map((task) => taskFacts(task, REASON_CHARACTERS)), next_offset: next },
       };
     },

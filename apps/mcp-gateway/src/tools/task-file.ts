@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Upload } from '#client';
 import {
   APK_TYPE,
+  describeCount,
   describeSheetProblem,
   FILE_TYPE,
   Sha256,
@@ -57,7 +58,7 @@ function reading(saves: boolean): Action {
     const { items, next_offset: next } = pageOf(remarks, args, 40);
     return {
       summary: sentences(
-        `${cases.length} good cases, ${problems.length} problems`,
+        `${describeCount(cases.length, 'good case')}, ${describeCount(problems.length, 'problem')}`,
         id === null ? 'Nothing was saved or run' : 'Saved, not run. Give mobile_batch create this sheet',
       ),
       facts: {
@@ -122,7 +123,7 @@ export const taskFile = toolOfActions(
         folder: folder || null,
         tags,
       }));
-      return { summary: `${rows.length} saved cases`, facts: { cases: rows, next_offset: next } };
+      return { summary: describeCount(rows.length, 'saved case'), facts: { cases: rows, next_offset: next } };
     }),
     case: action(
       { saved_case: text, version: VersionNumber.optional(), offset: paging.offset },
@@ -130,7 +131,11 @@ export const taskFile = toolOfActions(
         const { number, version, case: source } = await farm.case(name, choice);
         const { steps, ...rest } = asWritten(source);
         const { items, ...page } = pageOf(steps, { offset }, 60);
-        const about = { ...rest, fields: undefined, data: source.data && `${source.data.length} rows` };
+        const about = {
+          ...rest,
+          fields: undefined,
+          data: source.data && describeCount(source.data.length, 'row'),
+        };
         return {
           summary: `Case ${number}, version ${version.number}`,
           facts: { ...about, steps: items, ...page },
