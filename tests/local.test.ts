@@ -51,6 +51,29 @@ describe('tapfarm run --local', () => {
     expect(phone.commands).toEqual([]);
   });
 
+  test("marks a device that it gives a secret, and refuses one that has had a farm's", async () => {
+    const phone = new Phone({ serial: 'a' });
+    await attach(sandbox, [phone]);
+    const mark = '/data/local/tmp/tapfarm-secrets';
+    const run = (steps: object[]) =>
+      sandbox.json(['run', '--local', '--evidence', '.', sandbox.write('flow.json', steps)], {
+        TAPFARM_SECRETS_PIN: 'open-sesame',
+      });
+    const marked = () => phone.device.files.list('/data/local/tmp').includes('tapfarm-secrets');
+    const search = [{ launch: SHOP, start: 'clear' }, { tap: 'Browse as guest' }, { tap: 'Search' }];
+    expect([(await run([{ key: 'home' }])).code, marked()]).toEqual([0, false]);
+    const typed = await run([...search, { tap: 'Search products', input: '${secrets.PIN}' }]);
+    expect([typed.code, marked(), (await run([{ key: 'back' }])).code]).toEqual([0, true, 0]);
+
+    phone.device.files.write(mark, Buffer.from('the name of a file on some host'));
+    const inputs = phone.inputs.length;
+    expect(await run([{ key: 'home' }])).toMatchObject({
+      code: 3,
+      tasks: [{ verdict: 'blocked', steps: [], reason: expect.stringContaining(`adb shell rm ${mark}`) }],
+    });
+    expect(phone.inputs).toHaveLength(inputs);
+  });
+
   test('does not guess between two devices, and does not share one with another run', async () => {
     const [serial] = await attach(sandbox, [new Phone({ serial: 'a' }), new Phone({ serial: 'b' })]);
     const run = [

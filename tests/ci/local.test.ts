@@ -43,6 +43,7 @@ test.each([
   [['round'], /round in a circle/],
   [['rows.yaml'], /rows\.yaml:2.*WHO has no value/],
   [['good.yaml', '--retries', '1'], /--retries needs the farm/],
+  [['good.yaml', '--tape'], /--tape needs the farm/],
   [['--tag', 'smoke'], /--tag needs the farm/],
   [['cases.csv'], /spreadsheet needs the farm/],
   [['--junit', 'good.yaml', 'rows.yaml'], /would overwrite good\.yaml/],

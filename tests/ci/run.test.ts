@@ -174,6 +174,38 @@ test("a sheet is imported on the run's branch, and a run that reaches its cap sa
   expect([batch.branch, read('back.csv')]).toEqual(['next', expect.stringMatching(/Help.*passed/i)]);
 });
 
+test('a build of another app is bad usage, however the cases and the build are given', async () => {
+  const file = sandbox.write('other.json', flow(QUICK, { app: 'com.example.other', tags: ['other'] }));
+  const [{ number }] = (await sandbox.json(['cases', 'save', file])).cases;
+  const { id } = await sandbox.json(['builds', 'upload', withRelease(sandbox)[1]!]);
+  for (const cases of [
+    [file, sandbox.write('fits.json', flow(QUICK))],
+    ['--case', number],
+    ['--tag', 'other'],
+  ])
+    expect(await sandbox.run(['run', ...cases, '--build', id])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('this case tests com.example.other'),
+    });
+});
+
+test('a hand-written flow that ran with --tape is saved as recorded steps', async () => {
+  const file = sandbox.write('taped.json', flow([{ tap: 'Pay' }, { expect: 'Paid in full' }]));
+  const { stdout } = await sandbox.run(['run', file, '--tape', ...withRelease(sandbox)]);
+  const { number } = await sandbox.json(/tapfarm (cases save .*)/.exec(stdout)![1]!.split(' '));
+  expect((await farm.client.case(number)).case.steps).toContainEqual(
+    expect.objectContaining({ tap: 'Pay', seen: expect.anything() }),
+  );
+});
+
+test("a machine whose time zone has no name lists tasks, and is asked for a schedule's zone", async () => {
+  expect((await sandbox.run(['tasks', '--since', '7d'], { TZ: '' })).code).toBe(0);
+  expect(await sandbox.run(['schedules', 'preview', '0 2 * * *'], { TZ: 'CST-8' })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Give --time-zone'),
+  });
+});
+
 test('a run with a request id runs once, though its CI job is tried again under another id', async () => {
   const args = ['run', sandbox.write('once.json', flow(QUICK)), '--request-id', 'pipeline-1'];
   const tried = (id: string) => sandbox.run(args, { GITLAB_CI: 'true', CI_JOB_ID: id });

@@ -109,6 +109,7 @@ export function liveFarm() {
       line,
       client,
       secretsDir: config.secretsDir,
+      adbPort: adb.port,
       restartAgent: async () => {
         await agent.stop();
         agent = new DeviceAgent(config);
@@ -139,5 +140,5 @@ export function liveFarm() {
   }
   const cli = (...args: string[]) =>
     sandbox.run(args, { TAPFARM_URL: url(), TAPFARM_TOKEN: api.operatorToken });
-  return { cli, url, as, addPhone, watch, stranger };
+  return { sandbox, cli, url, as, addPhone, watch, stranger };
 }

@@ -10,7 +10,7 @@ import { LIVE_PATH, type Step } from '#contracts';
 import { until } from '../support/until.ts';
 import { BOOK, liveFarm, OPEN_BOOK } from './live-farm.ts';
 
-const { url, as, addPhone, watch, stranger } = liveFarm();
+const { sandbox, url, as, addPhone, watch, stranger } = liveFarm();
 const turns = (count: number): Step[] => Array.from({ length: count }, () => ({ tap: 'Next', sleep: 150 }));
 
 test('a device streams only while it is watched, only what has changed, and at the size asked for', async () => {
@@ -203,6 +203,24 @@ test('a secret stays hidden after the device agent restarts, and is not on its d
   const next = await run([OPEN_BOOK]);
   await until('the refusal', async () => (await client.task(next.id)).reason?.includes('does not know'));
   expect(phone.inputs).toHaveLength(inputs);
+});
+
+test('a device that had a secret with no farm while it was withdrawn is not used again', async () => {
+  const { id, phone, client, run, adbPort } = await addPhone();
+  expect((await client.task((await run([OPEN_BOOK])).id, { wait_ms: 90_000 })).verdict).toBe('passed');
+  await client.withdraw(id);
+  const flow = sandbox.write('typed.json', [OPEN_BOOK, { tap: { id: 'note' }, input: '${secrets.PIN}' }]);
+  const env = { ANDROID_ADB_SERVER_PORT: String(adbPort), TAPFARM_SECRETS_PIN: 'open-sesame' };
+  await until(
+    'the farm to let go',
+    async () =>
+      (await sandbox.run(['run', '--local', flow, '--driver', 'server', '--evidence', '.'], env)).code === 0,
+  );
+  await client.enrol(id, { driver: 'server' });
+  const [inputs, task] = [phone.inputs.length, await run([OPEN_BOOK])];
+  await until('the refusal', async () => (await client.task(task.id)).reason?.includes('does not know'));
+  expect(phone.inputs).toHaveLength(inputs);
+  await client.cancel(task.id).catch(() => undefined);
 });
 
 test('an app that the last holder left in front is not heard until the next one touches it', async () => {

@@ -24,6 +24,7 @@ test('a draft gains and loses cases until it is started', async () => {
   expect((await batch('start', { batch_id: id })).totals).toBe('1 passed of 1');
   const refusals = [
     [{ action: 'add' }, /Give cases, sheet or select/],
+    [{ action: 'add', sheet: 'cases.xlsx' }, /^sheet: Give the sheet that mobile_task_file import/],
     [{ action: 'add', cases: [FAILS] }, /draft/],
     [{ action: 'remove', item: items[1].item }, /draft/],
   ] as const;
@@ -35,7 +36,7 @@ test('a draft gains and loses cases until it is started', async () => {
 });
 
 test('an older version of a case is run, and read', async () => {
-  const { call, client } = await assistant();
+  const { call, attempt, client, token } = await assistant();
   const { number } = await client.saveCase({ case: PASSES });
   await client.saveCase({ number, case: FAILS });
   const run = async (version?: number) =>
@@ -46,6 +47,19 @@ test('an older version of a case is run, and read', async () => {
   ]);
   const { data } = await call('mobile_task_file', { action: 'case', saved_case: number, version: 1 });
   expect(data.steps).toEqual(PASSES.steps);
+
+  const lacking = { saved_case: number, version: 3 };
+  for (const [tool, args] of [
+    ['mobile_run_task', lacking],
+    ['mobile_batch', { action: 'create', cases: [lacking] }],
+  ] as const)
+    expect((await attempt(tool, args)).text).toContain('no version 3 of this case. It has versions 1 to 2');
+  const cases = [{ saved_case: number, version: 1 }];
+  const { batch_id: id } = (await call('mobile_batch', { action: 'create', cases, start: true })).data;
+  const env = { TAPFARM_URL: running.farm.url, TAPFARM_TOKEN: token };
+  expect((await sandbox.run(['batches', 'show', String(id)], env)).stdout).toMatch(
+    /VERSION +CASE\n.* 1 +TF-1 /,
+  );
 });
 
 test('an earlier attempt says how it ended, and its screenshot is exported', async () => {

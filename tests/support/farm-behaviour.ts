@@ -91,9 +91,9 @@ export function describeFarm(
       expect(installs() - before).toBe(1);
 
       const ofShop = sandbox.write('shop.yaml', `app: ${SHOP}\nsteps: [{ expect: Sign in }]`);
-      expect(await sandbox.json(args.with(1, ofShop))).toMatchObject({
-        code: 3,
-        tasks: [{ verdict: 'blocked', reason: expect.stringContaining('The build is of com.example.notes') }],
+      expect(await sandbox.run(args.with(1, ofShop))).toMatchObject({
+        code: 2,
+        stderr: expect.stringMatching(/shop\.yaml:1:1: .*The build is of com\.example\.notes/),
       });
     });
 

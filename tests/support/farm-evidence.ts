@@ -161,8 +161,11 @@ export function farmEvidence(start: (sandbox: Sandbox) => Promise<TestFarm>) {
     const { number, batch, build_id: id } = (await farm.client.tasks()).tasks[0]!;
     const { stdout } = await sandbox.run(['tasks', 'show', String(number)]);
     expect(stdout).toContain("erased the app's data");
-    for (const shown of [stdout, (await sandbox.run(['batches', 'show', String(batch!.number)])).stdout])
-      expect(shown).toContain(`Build ${id}: com.example.app 4.0 (4)\n`);
+    // The same bytes may be given again, for another commit.
+    await sandbox.run(['builds', 'upload', older, '--branch', 'pr', '--commit', 'eee555']);
+    const ofBatch = (await sandbox.run(['batches', 'show', String(batch!.number)])).stdout;
+    for (const shown of [stdout, ofBatch])
+      expect(shown).toContain(`Build ${id}: com.example.app 4.0 (4), on pr at ddd444\n`);
   });
 
   test("a failed attempt's logcat is masked text, for its own project alone", async () => {

@@ -18,6 +18,9 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
   };
 }
 
+/** What the farm counts from 1, such as a version or a task's number. */
+export const serialNumber = wholeNumber(1, 2 ** 31 - 1);
+
 /** An empty address would mean every network, and an empty path the current folder. */
 export function notEmpty(text: string): string {
   if (text.trim() === '') throw new InvalidArgumentError('It cannot be empty.');

@@ -15,6 +15,13 @@ export function abortInTurn(stages: AbortController[]): void {
   for (const signal of SIGNALS) process.on(signal, onSignal);
 }
 
+/** CI and npx may deliver one signal twice, which must not leave the batch running. Winding down takes seconds. */
+export function cancellation(): AbortSignal {
+  const cancelled = new AbortController();
+  for (const signal of SIGNALS) process.on(signal, () => cancelled.abort());
+  return cancelled.signal;
+}
+
 export async function aborted(signal: AbortSignal): Promise<undefined> {
   if (!signal.aborted) await once(signal, 'abort');
 }

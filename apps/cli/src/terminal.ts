@@ -2,6 +2,10 @@ import { stripVTControlCharacters, styleText } from 'node:util';
 
 export type Style = Parameters<typeof styleText>[0];
 
+export interface Output {
+  json?: boolean;
+}
+
 export function paint(style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string {
   return styleText(style, text, { stream });
 }
@@ -35,4 +39,10 @@ export function printTable(headings: string[], rows: (string | number | null)[][
 
 export function logLine(message: string): void {
   console.error(plain(message));
+}
+
+/** A path, for a command that a person will paste into their shell. */
+export function quoted(path: string): string {
+  if (/^[\p{L}\p{N}_./:@-]+$/u.test(path)) return path;
+  return process.platform === 'win32' ? `"${path}"` : `'${path.replaceAll("'", String.raw`'\''`)}'`;
 }

@@ -118,6 +118,7 @@ export class Slot extends Seat {
       this.strikes.excuse();
     }
     if (this.holds.size > 0) return;
+    if (!enrolled) this.#secrets.letGo();
     const idle = this.whileIdle(running.signal);
     if (!driver) {
       if (this.#warm ?? this.#device) this.close().catch(() => undefined);

@@ -25,7 +25,7 @@ const TaskConfig = strict({
 });
 
 export const SETTINGS_HELP =
-  'Any of: execution_target (android|computer), plugins, model (API name), timeout_seconds, recording, variables, build_id, branch, autopilot, limits, replay';
+  'Any of: execution_target (android|computer), plugins, model (API name), timeout_seconds, recording, tape, variables, build_id, branch, autopilot, limits, replay';
 
 type Nested = Pick<RunSettings, 'limits' | 'autopilot' | 'video'>;
 

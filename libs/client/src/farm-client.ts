@@ -24,16 +24,12 @@ const part = encodeURIComponent;
 
 /** The public REST API, typed. It works in Node and in a browser. */
 export class FarmClient extends LeasesClient {
-  readonly builds: BuildsClient;
-  readonly recordings: RecordingsClient;
   readonly #http: Transport;
 
   constructor(address: FarmAddress) {
     const http = new Transport(address);
     super(http);
     this.#http = http;
-    this.builds = new BuildsClient(this.#http);
-    this.recordings = new RecordingsClient(this.#http);
   }
 
   get url(): string {
@@ -50,6 +46,14 @@ export class FarmClient extends LeasesClient {
 
   get batches(): BatchesClient {
     return new BatchesClient(this.#http);
+  }
+
+  get builds(): BuildsClient {
+    return new BuildsClient(this.#http);
+  }
+
+  get recordings(): RecordingsClient {
+    return new RecordingsClient(this.#http);
   }
 
   get history(): HistoryClient {
@@ -164,7 +168,7 @@ export class FarmClient extends LeasesClient {
   }
 
   shakeDown(deviceId: string, request: Api.ShakedownRequest = {}): Promise<Api.Shakedown> {
-    return this.#http.json('POST', `/devices/${deviceId}/shakedown`, { json: request });
+    return this.#http.json('POST', `/devices/${part(deviceId)}/shakedown`, { json: request });
   }
 
   repair(request: Api.RepairRequest = {}): Promise<Api.Repair> {

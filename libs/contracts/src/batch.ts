@@ -13,7 +13,8 @@ export const MAX_BATCH_ITEMS = 10_000;
 export const BATCH_TOO_LARGE =
   'A batch can have at most 10,000 items, counting every data row on every selector of its matrix';
 
-const { device, variables, limits, autopilot, replay, video, plugins, execution_target } = TaskRequest.shape;
+const { device, variables, limits, autopilot, replay, video, tape, plugins, execution_target } =
+  TaskRequest.shape;
 
 export const RunSettings = strict({
   device,
@@ -22,6 +23,7 @@ export const RunSettings = strict({
   autopilot,
   replay,
   video,
+  tape,
   plugins,
   execution_target,
   retries: z

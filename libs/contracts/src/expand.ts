@@ -31,6 +31,8 @@ export function variablesOf(source: Case, row: number | undefined, given?: Varia
   return { ...source.variables, ...given, ...source.data?.[(row ?? 1) - 1] };
 }
 
+export const OTHER_APP = 'The build is of';
+
 /**
  * Why a pass of this case would say nothing of the build: it would test whichever copy of its own app the device has.
  * A case that starts in one of Android's apps, such as Settings or the browser, may well reach the build from there.
@@ -47,7 +49,7 @@ export function whyNotOfBuild(
     return undefined;
   const { steps, teardown } = expandCase(source, setups);
   if (JSON.stringify([app, steps, teardown, variables]).includes(`"${buildApp}"`)) return undefined;
-  return `The build is of ${buildApp}, but this case tests ${app}. Give that app's build, or leave ${app} out of the case so that it takes the build's. If the case needs both, name ${buildApp} in a step, such as "stop"`;
+  return `${OTHER_APP} ${buildApp}, but this case tests ${app}. Give that app's build, or leave ${app} out of the case so that it takes the build's. If the case needs both, name ${buildApp} in a step, such as "stop"`;
 }
 
 /** Why this cannot be the next set-up in a chain that has these already, the case itself first. */

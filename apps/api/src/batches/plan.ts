@@ -62,6 +62,7 @@ export function settingsFor(options: BatchOptions, own: RunSettings | undefined,
     video,
     plugins,
     execution_target: target,
+    tape: own?.tape ?? all.tape,
     retries: own?.retries ?? all.retries,
   };
 }

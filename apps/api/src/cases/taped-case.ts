@@ -24,7 +24,7 @@ export function tapedCase({ number, name, verdict, taped, case: ran }: Task, sou
     throw new ApiError(
       409,
       'no_tape',
-      `Task ${number} has no tape. A goal has one, as has a task that was asked to keep its exact steps ("tape": true), unless it let its device go in a pause. Save it as it was written`,
+      `Task ${number} has no tape. A goal has one, as has a task that was asked to keep its exact steps ("tape": true, or "tapfarm run --tape"), unless it let its device go in a pause. Save it as it was written`,
     );
   const tape = caseOfTape(name, taped as Taped);
   // As it ran, since the tape holds its set-up too.

@@ -1,5 +1,5 @@
 import { openAsBlob, statSync } from 'node:fs';
-import { realpath, rm } from 'node:fs/promises';
+import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import type { LocalFiles } from '#mcp-gateway';
@@ -48,7 +48,6 @@ export const LOCAL_FILES: LocalFiles = {
   async sendBuild(farm, path, branch) {
     const { openBuild, sendBuild } = await import('../run/build.ts');
     const local = await openBuild([existing(path)], { branch });
-    return (await sendBuild(farm, local).finally(() => rm(local.scratch, { recursive: true, force: true })))
-      .build;
+    return (await sendBuild(farm, local).finally(local.discard)).build;
   },
 };

@@ -2,11 +2,7 @@ import type { Role, TokenChoice, TokenScope } from '#contracts';
 import { Failure } from '../failure.ts';
 import { connect, publicUrlOf } from '../farm/connect.ts';
 import { readSecret } from '../read-secret.ts';
-import { logLine, printJson, printTable } from '../terminal.ts';
-
-interface Output {
-  json?: boolean;
-}
+import { logLine, type Output, printJson, printTable } from '../terminal.ts';
 
 /** Prints a list under its one key: as it came, or as a table of the fields named. */
 function printList<Row extends Record<Field, string | boolean | null>, Field extends string>(

@@ -6,8 +6,8 @@ import { submitBatch } from '../run/batch.ts';
 import { type BuildChoice, chosenBuild } from '../run/chosen-build.ts';
 import { Patience } from '../run/patience.ts';
 import { casesOf, NO_CASES, planOf, type PlanOptions, type Selection } from '../run/plan.ts';
-import { logLine, plain, printJson } from '../terminal.ts';
-import { batchLine, batchName, follow, type Output } from './batches.ts';
+import { logLine, type Output, plain, printJson } from '../terminal.ts';
+import { batchLine, batchName, follow } from './batches.ts';
 
 interface Waiting extends Output {
   wait?: boolean;

@@ -12,15 +12,11 @@ import {
   describeCount,
 } from '#contracts';
 import { Failure } from '../failure.ts';
+import { buildLine } from '../farm/builds.ts';
 import { connect } from '../farm/connect.ts';
 import { describeRemaining, followBatch } from '../run/batch.ts';
 import { Patience } from '../run/patience.ts';
-import { logLine, plain, printJson, printTable } from '../terminal.ts';
-import { buildLine } from './build-lines.ts';
-
-export interface Output {
-  json?: boolean;
-}
+import { logLine, type Output, plain, printJson, printTable } from '../terminal.ts';
 
 export function batchName(typed: string): string {
   const { data } = BatchName.safeParse(typed.replace(/^#/, ''));
@@ -49,12 +45,15 @@ export async function list({
   json,
   branch,
   requestId,
-}: Output & { branch?: string; requestId?: string }): Promise<void> {
-  const page = await connect().batches.list({ branch, request_id: requestId });
+  before,
+}: Output & { branch?: string; requestId?: string; before?: number }): Promise<void> {
+  const page = await connect().batches.list({ branch, request_id: requestId, before });
   if (json) return printJson(page);
   if (page.batches.length === 0)
     return console.log(
-      (branch ?? requestId) ? 'No batch fits.' : 'No batches yet. "tapfarm batches create" makes one.',
+      (branch ?? requestId ?? before)
+        ? 'No batch fits.'
+        : 'No batches yet. "tapfarm batches create" makes one.',
     );
   printTable(
     ['BATCH', 'STATE', 'MADE', 'BRANCH', 'RESULTS', 'NAME'],
@@ -67,6 +66,7 @@ export async function list({
       batch.name,
     ]),
   );
+  if (page.next_before !== null) console.log(`For older ones, add --before ${page.next_before}.`);
 }
 
 function resultOf(item: BatchItem): string {
@@ -79,13 +79,14 @@ function resultOf(item: BatchItem): string {
 function printItems(items: BatchItem[]): void {
   if (items.length === 0) return;
   printTable(
-    ['ITEM', 'RESULT', 'TIME', 'TASKS', 'DEVICE', 'CASE'],
+    ['ITEM', 'RESULT', 'TIME', 'TASKS', 'DEVICE', 'VERSION', 'CASE'],
     items.map((item) => [
       item.position,
       resultOf(item),
       item.duration_ms && describeDuration(item.duration_ms),
       item.tasks.map(({ number }) => number).join(' ') || null,
       item.device,
+      item.case_version,
       itemTitle(item),
     ]),
   );
@@ -111,7 +112,7 @@ export async function show(name: string, { json, result }: Output & { result?: I
   const batch = await client.batches.get(batchName(name));
   const items = await itemsOf(client, batch, { result });
   if (json) return printJson({ ...batch, items });
-  if (batch.build_id) console.log(await buildLine(client, batch.build_id));
+  if (batch.build_id) console.log(await buildLine(client, batch.build_id, batch));
   printItems(items);
   console.log(batchLine(batch));
 }

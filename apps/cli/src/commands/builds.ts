@@ -1,12 +1,8 @@
 import type { BuildFilter, BuildOrigin } from '#contracts';
+import { describeOrigin, versionOf } from '../farm/builds.ts';
 import { connect } from '../farm/connect.ts';
 import { openBuild, sendBuild } from '../run/build.ts';
-import { plain, printJson, printTable } from '../terminal.ts';
-import { versionOf } from './build-lines.ts';
-
-interface Output {
-  json?: boolean;
-}
+import { type Output, plain, printJson, printTable } from '../terminal.ts';
 
 export async function list({ json, ...filter }: BuildFilter & Output): Promise<void> {
   const page = await connect().builds.list(filter);
@@ -39,7 +35,5 @@ export async function upload(files: string[], { json, ...origin }: BuildOrigin &
   if (json) return printJson({ ...build, uploaded });
   const what = `${build.app} ${versionOf(build)}${build.splits.length > 0 ? ` with ${build.splits.join(', ')}` : ''}`;
   console.log(plain(uploaded ? `Uploaded ${what}.` : `The farm had ${what} already.`));
-  console.log(
-    plain(`It is build ${build.id}, on ${build.branch}${build.commit ? ` at ${build.commit}` : ''}.`),
-  );
+  console.log(plain(`It is build ${build.id}, ${describeOrigin(build)}.`));
 }

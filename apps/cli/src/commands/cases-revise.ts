@@ -3,8 +3,7 @@ import { type CaseUpdate, keptIn, newVersionNews, type Revision, revisionOf } fr
 import { readFlows } from '#importers';
 import { Failure } from '../failure.ts';
 import { connect } from '../farm/connect.ts';
-import { lineOf } from '../run/branch.ts';
-import { ciBuild } from '../run/ci-build.ts';
+import { lineOrMain } from '../run/branch.ts';
 import { identified, repositoryOf } from '../run/identity.ts';
 import { withFiles } from '../run/upload-files.ts';
 import { logLine, plain, printJson } from '../terminal.ts';
@@ -63,9 +62,7 @@ export async function save(paths: string[], options: SaveOptions): Promise<void>
   for (const [flow, source] of await withFiles(client, flows)) {
     const root = repositoryOf(dirname(flow.file));
     if (!branches.has(root)) {
-      // Outside git and CI, whoever saves a file means the main line.
-      const { branch, doubt } =
-        (root ?? filing.branch ?? ciBuild(process.env).branch) ? await lineOf(root, filing.branch) : {};
+      const { branch, doubt } = await lineOrMain(root, filing.branch);
       if (doubt) logLine(doubt);
       branches.set(root, branch);
     }

@@ -1,8 +1,7 @@
-import { writeFile } from 'node:fs/promises';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { type CaseFilter, type CaseVersion, MAIN_LINE, type SavedCase } from '#contracts';
-import { Failure } from '../failure.ts';
 import { connect } from '../farm/connect.ts';
+import { writeNew } from '../new-files.ts';
 import { paint, plain, printJson, printTable } from '../terminal.ts';
 import { printCase } from './cases-outline.ts';
 
@@ -51,9 +50,7 @@ export async function exportCase(
 ): Promise<void> {
   const flow = await connect().exportCase(name, { version, branch });
   if (out === undefined) return void process.stdout.write(process.stdout.isTTY ? plain(flow, true) : flow);
-  await writeFile(out, flow, { flag: 'wx' }).catch(({ code, message }: NodeJS.ErrnoException) => {
-    throw new Failure('usage', code === 'EEXIST' ? `${out} exists. Choose another file` : message);
-  });
+  await writeNew(out, Buffer.from(flow));
   console.log(plain(out));
 }
 

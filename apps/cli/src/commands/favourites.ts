@@ -3,8 +3,8 @@ import { connect } from '../farm/connect.ts';
 import { variablesOf } from '../pairs.ts';
 import type { PlanOptions } from '../run/plan.ts';
 import { tellTask } from '../run/tell-task.ts';
-import { plain, printJson, printTable } from '../terminal.ts';
-import { batchLine, batchName, follow, type Output } from './batches.ts';
+import { type Output, plain, printJson, printTable } from '../terminal.ts';
+import { batchLine, batchName, follow } from './batches.ts';
 import { storedPlanOf } from './schedules.ts';
 
 interface RunOptions extends Output, Pick<PlanOptions, 'build' | 'branch' | 'device' | 'pool' | 'var'> {

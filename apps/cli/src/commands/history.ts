@@ -1,6 +1,7 @@
 import { DateTime } from 'luxon';
 import {
   type Causes,
+  describeCount,
   describeDuration,
   type Figures,
   HistoryScope,
@@ -10,6 +11,7 @@ import {
 } from '#contracts';
 import { Failure } from '../failure.ts';
 import { connect } from '../farm/connect.ts';
+import { localZone } from '../local-zone.ts';
 import { paint, plain, printJson, printTable } from '../terminal.ts';
 
 /** A filter as its options give it. */
@@ -19,7 +21,7 @@ export type ScopeOptions<Filter> = Omit<Filter, 'time_zone'> & { timeZone?: stri
 export function scopeOf<Filter extends HistoryScope>(options: ScopeOptions<Filter>): Filter {
   const {
     json: _json,
-    timeZone: zone = DateTime.now().zoneName,
+    timeZone: zone = localZone() ?? 'UTC',
     ...rest
   } = options as ScopeOptions<HistoryScope>;
   const days = /^([1-9]\d{0,3})d$/.exec(rest.since ?? '')?.[1];
@@ -72,7 +74,7 @@ export async function trend(options: ScopeOptions<TrendFilter>): Promise<void> {
   const found = await connect().history.trend(scopeOf(options));
   if (options.json) return printJson(found);
   const { by, periods, total, time_zone: zone } = found;
-  if (total.tasks === 0) return console.log(`No task fits in these ${periods.length} ${by}s.`);
+  if (total.tasks === 0) return console.log(`No task fits in ${describeCount(periods.length, by)}.`);
   printTable(
     [
       by.toUpperCase(),

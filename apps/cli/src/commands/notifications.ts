@@ -3,8 +3,7 @@ import type { ChannelChange, ChannelKind, Delivery, DeliveryFilter, Notice, Save
 import { EXIT, Failure } from '../failure.ts';
 import { connect } from '../farm/connect.ts';
 import { readSecret } from '../read-secret.ts';
-import { plain, printJson, printTable } from '../terminal.ts';
-import type { Output } from './batches.ts';
+import { type Output, plain, printJson, printTable } from '../terminal.ts';
 
 const WAIT_MS = 30_000;
 

@@ -11,12 +11,8 @@ import {
 } from '#contracts';
 import { EXIT } from '../failure.ts';
 import { connect, publicUrlOf } from '../farm/connect.ts';
-import { logLine, paint, plain, printJson, printTable } from '../terminal.ts';
+import { logLine, type Output, paint, plain, printJson, printTable } from '../terminal.ts';
 import { onBranch, outline } from './cases-outline.ts';
-
-interface Output {
-  json?: boolean;
-}
 
 interface ListOptions extends Output {
   state: PatchState | 'all';

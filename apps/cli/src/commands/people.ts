@@ -2,11 +2,7 @@ import type { FarmClient } from '#client';
 import type { AuditQuery, PassLink, Person, Role, TokenChoice } from '#contracts';
 import { Failure } from '../failure.ts';
 import { connect } from '../farm/connect.ts';
-import { logLine, printJson, printTable } from '../terminal.ts';
-
-interface Output {
-  json?: boolean;
-}
+import { logLine, type Output, printJson, printTable } from '../terminal.ts';
 
 function idOf(among: { id: string; email: string }[], email: string, what: string): string {
   const found = among.find((each) => each.email === email.trim().toLowerCase());

@@ -6,7 +6,7 @@ import { checkPlugin, MANIFEST_FILE, type PluginCheck, type PluginFile } from '#
 import { EXIT, Failure } from '../failure.ts';
 import { interruption } from '../interrupt.ts';
 import { packagePath } from '../package-files.ts';
-import { paint, plain, printJson } from '../terminal.ts';
+import { paint, plain, printJson, quoted } from '../terminal.ts';
 
 const COLOURS = { passed: 'green', failed: 'red', not_run: 'dim' } as const;
 const Arguments = z.record(z.string(), z.unknown());
@@ -33,9 +33,7 @@ export async function create(
   const manifest = join(folder, MANIFEST_FILE);
   await writeFile(manifest, (await readFile(manifest, 'utf8')).replace('"my-plugin"', `"${name}"`));
   console.log(
-    plain(
-      `Wrote the plugin "${name}" to ${folder}. Check it with: tapfarm plugins check ${JSON.stringify(folder)}`,
-    ),
+    plain(`Wrote the plugin "${name}" to ${folder}. Check it with: tapfarm plugins check ${quoted(folder)}`),
   );
 }
 

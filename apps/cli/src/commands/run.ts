@@ -3,7 +3,7 @@ import { Autopilot, type BatchRequest, clip, digest, exitCodeOf, rowsOf } from '
 import { describeFileProblem } from '#importers';
 import { EXIT } from '../failure.ts';
 import { connect } from '../farm/connect.ts';
-import { interruption } from '../interrupt.ts';
+import { cancellation, interruption } from '../interrupt.ts';
 import { settingsOf } from '../pairs.ts';
 import { onLine, openBuild } from '../run/build.ts';
 import { ciJob } from '../run/ci-job.ts';
@@ -76,6 +76,7 @@ export async function run(given: string[], options: RunOptions): Promise<void> {
     process.exitCode ||= EXIT.undecided;
   }
   if (options.saveKept) await saveAllKept(results, jobs, watcher);
+  if (options.tape) tellTapes(results, watcher);
   if (progress) progress.summarise(outcome);
   else printJson({ ...sums, reason, batch, tasks: results.map((each) => ({ ...each, passed: undefined })) });
   // An upload, or a call that the farm never answers, would keep the process.
@@ -126,11 +127,12 @@ async function onFarm(
   });
 }
 
-/** CI and npx may deliver one signal twice, which must not leave the batch running. Winding down takes seconds. */
-function cancellation(): AbortSignal {
-  const cancelled = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => cancelled.abort());
-  return cancelled.signal;
+function tellTapes(results: CaseResult[], watcher: Watcher): void {
+  for (const { name, verdict, tasks, task_id: id } of results) {
+    const task = tasks?.find((each) => each.id === id)?.number ?? id;
+    if (verdict === 'passed')
+      watcher.note(`Save what ${name} ran: tapfarm cases save --task ${task} --exact`);
+  }
 }
 
 /** One after another, since cases may share a file. A file that cannot be written does not hide the verdicts. */

@@ -1,9 +1,10 @@
 import { type Firing, MAIN_LINE, type Schedule, type ScheduleChange, type StoredBatch } from '#contracts';
 import { EXIT, Failure } from '../failure.ts';
 import { connect } from '../farm/connect.ts';
+import { localZone } from '../local-zone.ts';
 import { casesOf, NO_CASES, planOf, type PlanOptions } from '../run/plan.ts';
-import { plain, printJson, printTable } from '../terminal.ts';
-import { follow, type Output } from './batches.ts';
+import { type Output, plain, printJson, printTable } from '../terminal.ts';
+import { follow } from './batches.ts';
 import { describePlan, warnOfGaps } from './schedules-plan.ts';
 
 interface Options extends PlanOptions, Output {
@@ -14,7 +15,11 @@ interface Options extends PlanOptions, Output {
   catchUp?: number;
 }
 
-const LOCAL_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+function ownZone(): string {
+  const zone = localZone();
+  if (zone !== undefined) return zone;
+  throw new Failure('usage', "This machine's time zone has no name. Give --time-zone, such as Asia/Shanghai");
+}
 
 /** On the schedule's own clock, whatever this machine's says. */
 function at(time: string, timeZone: string): string {
@@ -73,7 +78,7 @@ export async function list({ json }: Output): Promise<void> {
 }
 
 export async function add(name: string, options: Options & { cron: string }): Promise<void> {
-  const { cron, timeZone = LOCAL_ZONE, json } = options;
+  const { cron, timeZone = ownZone(), json } = options;
   const batch = await storedPlanOf(options);
   const schedule = await connect().schedules.create({
     ...rulesOf(options),
@@ -162,7 +167,7 @@ export async function preview(
   cron: string,
   options: Output & { timeZone?: string; count?: number },
 ): Promise<void> {
-  const { timeZone = LOCAL_ZONE, count, json } = options;
+  const { timeZone = ownZone(), count, json } = options;
   const times = await connect().schedules.preview({ cron, time_zone: timeZone, count });
   if (json) return printJson(times);
   for (const time of times.next) console.log(`${at(time, timeZone)} ${timeZone}`);

@@ -1,4 +1,3 @@
-import { writeFile } from 'node:fs/promises';
 import { distance } from 'fastest-levenshtein';
 import {
   type App,
@@ -12,6 +11,7 @@ import {
 } from '#simulator';
 import { Failure } from '../failure.ts';
 import { aborted, interruption } from '../interrupt.ts';
+import { writeNew } from '../new-files.ts';
 import { printTable } from '../terminal.ts';
 import { Undo } from '../undo.ts';
 
@@ -56,12 +56,7 @@ async function writeApk(path: string, release: string | undefined): Promise<void
   if (release === undefined) throw new Failure('usage', '--apk-out needs --release, to say what to write');
   const app = releaseNamed(release);
   const apk = buildApk({ app, versionCode: VERSION_CODE, versionName: `${VERSION_CODE}.0-${release}` });
-  await writeFile(path, apk, { flag: 'wx' }).catch(({ code, message }: NodeJS.ErrnoException) => {
-    throw new Failure(
-      'usage',
-      code === 'EEXIST' ? `${path} exists. Remove it, or choose another name` : message,
-    );
-  });
+  await writeNew(path, apk);
   console.log(`Wrote ${path}: ${app.package}, for simulated phones`);
 }
 

@@ -3,19 +3,15 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { FileName, type Task, type TaskFilter, describeUsage, describeInstallation } from '#contracts';
 import { Failure } from '../failure.ts';
+import { buildLine } from '../farm/builds.ts';
 import { connect } from '../farm/connect.ts';
 import { taskPage } from '../farm/task-page.ts';
 import { type BuildChoice, chosenBuild } from '../run/chosen-build.ts';
 import { stepLine } from '../run/lines.ts';
 import { tellTask, type Waiting } from '../run/tell-task.ts';
-import { plain, printJson, printTable } from '../terminal.ts';
-import { buildLine } from './build-lines.ts';
+import { type Output, plain, printJson, printTable } from '../terminal.ts';
 import { onBranch } from './cases-outline.ts';
 import { scopeOf, type ScopeOptions } from './history.ts';
-
-interface Output {
-  json?: boolean;
-}
 
 function standing({ status, verdict, healed, stuck }: Task): string {
   const marks = [healed && 'healed', stuck && verdict === 'inconclusive' && 'stuck'];
@@ -60,7 +56,7 @@ export async function show(name: string, { json }: Output): Promise<void> {
   console.log(plain(taskPage(client, await client.me(), trace.id)));
   const { saved_case: saved } = trace;
   if (saved) console.log(plain(`Case ${saved.number}, version ${saved.version}${onBranch(trace.branch)}`));
-  if (trace.build_id) console.log(await buildLine(client, trace.build_id));
+  if (trace.build_id) console.log(await buildLine(client, trace.build_id, trace));
   for (const { number, device, steps, install, verdict, reason } of trace.attempts) {
     console.log(plain(`Attempt ${number}, on ${device.host}/${device.serial}`));
     if (install) console.log(plain(describeInstallation(install)));

@@ -1,5 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { collect, JSON_OUTPUT, lazy, wholeNumber, withBuild, withGrants } from '../arguments.ts';
+import {
+  collect,
+  JSON_OUTPUT,
+  lazy,
+  serialNumber,
+  wholeNumber,
+  withBuild,
+  withGrants,
+} from '../arguments.ts';
 
 const load = (): Promise<typeof import('../commands/batches.ts')> => import('../commands/batches.ts');
 const loadControl = (): Promise<typeof import('../commands/batches-control.ts')> =>
@@ -74,6 +82,7 @@ export function addBatches(root: Command): void {
     .description('list the newest batches')
     .option('--branch <name>', 'on this line')
     .option('--request-id <id>', 'the one that was made with this')
+    .option('--before <number>', 'the next page', serialNumber)
     .option(...JSON_OUTPUT)
     .action(lazy(load, 'list'));
   withPlanOptions(batches.command('create').description('make a draft, or with --start, run it'))
@@ -85,7 +94,7 @@ export function addBatches(root: Command): void {
     .action(lazy(loadControl, 'create'));
   withSelection(ofBatch('add', 'add cases to a draft')).action(lazy(loadControl, 'add'));
   ofBatch('remove', 'take an item out of a draft')
-    .argument('<item>', 'its number in the batch', wholeNumber(1, 2_147_483_647))
+    .argument('<item>', 'its number in the batch', serialNumber)
     .action(lazy(loadControl, 'remove'));
   ofBatch('start', 'start a draft')
     .option(...WAIT)

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { JSON_OUTPUT, lazy, wholeNumber } from '../arguments.ts';
+import { JSON_OUTPUT, lazy, serialNumber } from '../arguments.ts';
 
 export function addBuilds(root: Command): void {
   const load = (): Promise<typeof import('../commands/builds.ts')> => import('../commands/builds.ts');
@@ -10,7 +10,7 @@ export function addBuilds(root: Command): void {
     .option('--app <package>', 'of this app')
     .option('--branch <name>', 'of this branch; the main line is "main"')
     .option('--commit <id>', 'of a commit that starts with this')
-    .option('--before <number>', 'the next page', wholeNumber(1, 2 ** 31 - 1))
+    .option('--before <number>', 'the next page', serialNumber)
     .option(...JSON_OUTPUT)
     .action(lazy(load, 'list'));
   builds

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import { JSON_OUTPUT, lazy, wholeNumber } from '../arguments.ts';
+import { JSON_OUTPUT, lazy, serialNumber } from '../arguments.ts';
 import { addQuarantine } from './batches.ts';
 
-const version = wholeNumber(1, 2_147_483_647);
 const BRANCH = ['--branch <name>', 'on this branch, and not the main line'] as const;
 const NOTE = ['--note <text>', 'why, for the list of versions'] as const;
 
@@ -27,7 +26,7 @@ export function addCases(root: Command): void {
     .option(...JSON_OUTPUT)
     .action(lazy(load, 'list'));
   ofCase('show', "print a case's steps, and what is kept under its words")
-    .argument('[version]', 'the newest by default', version)
+    .argument('[version]', 'the newest by default', serialNumber)
     .option(...BRANCH)
     .option(...JSON_OUTPUT)
     .action(lazy(load, 'show'));
@@ -39,13 +38,13 @@ export function addCases(root: Command): void {
     .option('--name <name>', 'with --task: what to call the case')
     .option('--number <number>', 'the case to save to, or to make, such as TC-012')
     .option('--folder <folder>', 'where to file it')
-    .option('--based-on <version>', 'refuse if the case has changed since this version', version)
+    .option('--based-on <version>', 'refuse if the case has changed since this version', serialNumber)
     .option('--branch <name>', "by default, that of the files' checkout")
     .option(...NOTE)
     .option(...JSON_OUTPUT)
     .action(lazy(loadRevise, 'save'));
   ofCase('export', 'print a case as a flow file')
-    .argument('[version]', 'the newest by default', version)
+    .argument('[version]', 'the newest by default', serialNumber)
     .option(...BRANCH)
     .option('--out <file>', 'write it to this new file')
     .action(lazy(load, 'exportCase'));
@@ -54,13 +53,13 @@ export function addCases(root: Command): void {
     .option(...JSON_OUTPUT)
     .action(lazy(load, 'versions'));
   ofCase('diff', 'compare two versions')
-    .argument('[from]', 'by default, the one before the other', version)
-    .argument('[to]', 'the newest by default', version)
+    .argument('[from]', 'by default, the one before the other', serialNumber)
+    .argument('[to]', 'the newest by default', serialNumber)
     .option(...BRANCH)
     .option(...JSON_OUTPUT)
     .action(lazy(load, 'diff'));
   ofCase('approve', 'approve the kept steps of a version that you have read')
-    .argument('[version]', 'without it, the newest is printed and nothing is approved', version)
+    .argument('[version]', 'without it, the newest is printed and nothing is approved', serialNumber)
     .option('--branch <name>', "by default, the version's own")
     .option(...NOTE)
     .option(...JSON_OUTPUT)
@@ -72,7 +71,7 @@ export function addCases(root: Command): void {
     .option(...JSON_OUTPUT)
     .action(lazy(loadRevise, 'forget'));
   ofCase('restore', "make an old version's content the newest")
-    .argument('<version>', 'the one to go back to', version)
+    .argument('<version>', 'the one to go back to', serialNumber)
     .option(...BRANCH)
     .option(...NOTE)
     .option(...JSON_OUTPUT)

@@ -1,5 +1,5 @@
 import { Argument, type Command, Option } from 'commander';
-import { collect, JSON_OUTPUT, lazy, wholeNumber } from '../arguments.ts';
+import { collect, JSON_OUTPUT, lazy, serialNumber } from '../arguments.ts';
 
 const load = (): Promise<typeof import('../commands/notifications.ts')> =>
   import('../commands/notifications.ts');
@@ -50,7 +50,7 @@ export function addNotifications(root: Command): void {
     .addOption(
       new Option('--status <status>', 'with this status').choices(['pending', 'delivered', 'failed']),
     )
-    .option('--before <number>', 'older ones', wholeNumber(1, 2_147_483_647))
+    .option('--before <number>', 'older ones', serialNumber)
     .option(...JSON_OUTPUT)
     .action(lazy(load, 'deliveries'));
   notifications

@@ -1,5 +1,5 @@
 import { Argument, type Command, Option } from 'commander';
-import { JSON_OUTPUT, lazy, wholeNumber } from '../arguments.ts';
+import { JSON_OUTPUT, lazy, serialNumber, wholeNumber } from '../arguments.ts';
 
 export const ROLES = ['viewer', 'tester', 'admin'];
 
@@ -56,7 +56,7 @@ export function addPeople(root: Command): void {
     .option('--since <date>', 'from this date or time on')
     .option('--until <date>', 'before this date or time')
     .option('--limit <number>', 'how many entries', wholeNumber(1, 200))
-    .option('--before <number>', 'the next page', wholeNumber(1, 2 ** 31 - 1))
+    .option('--before <number>', 'the next page', serialNumber)
     .option(...JSON_OUTPUT)
     .action(lazy(load, 'audit'));
 }

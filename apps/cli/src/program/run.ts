@@ -34,6 +34,7 @@ export function addRun(root: Command): void {
     )
     .option('--autopilot <name=value>', 'set anything else of the autopilot, such as max_steps=30', collect)
     .option('--save-kept', 'write the kept steps of each case that passes into its flow file')
+    .option('--tape', 'keep the exact steps that run, for "cases save --exact" to make a case that heals')
     .option('--local', 'drive an attached device directly, with no farm')
     .addOption(
       new Option(

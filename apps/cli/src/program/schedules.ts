@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { JSON_OUTPUT, lazy, wholeNumber } from '../arguments.ts';
+import { JSON_OUTPUT, lazy, serialNumber, wholeNumber } from '../arguments.ts';
 import { withPlanOptions } from './batches.ts';
 
 const load = (): Promise<typeof import('../commands/schedules.ts')> => import('../commands/schedules.ts');
@@ -47,7 +47,7 @@ export function addSchedules(root: Command): void {
     .action(lazy(load, 'edit'));
   named('show', 'print a schedule and its next firings').action(lazy(load, 'show'));
   named('history', "list a schedule's firings")
-    .option('--before <number>', 'older ones', wholeNumber(1, 2_147_483_647))
+    .option('--before <number>', 'older ones', serialNumber)
     .action(lazy(load, 'history'));
   named('run', 'fire a schedule now')
     .option('--request-id <id>', 'given again, it gives the same firing')

@@ -1,5 +1,5 @@
 import { Argument, type Command, Option } from 'commander';
-import { jpegFile, JSON_OUTPUT, lazy, wholeNumber, withBuild } from '../arguments.ts';
+import { jpegFile, JSON_OUTPUT, lazy, serialNumber, wholeNumber, withBuild } from '../arguments.ts';
 import { addTaskDeletion } from './batches.ts';
 import { withScope } from './history.ts';
 
@@ -32,7 +32,7 @@ export function addTasks(root: Command): void {
     .option('--stuck', 'that could not place a step')
     .option('--cause <key>', 'with this cause, from "tapfarm history causes"')
     .option('--limit <number>', 'how many to list; by default 50', wholeNumber(1, 200))
-    .option('--before <number>', 'the next page', wholeNumber(1, 2 ** 31 - 1))
+    .option('--before <number>', 'the next page', serialNumber)
     .option(...JSON_OUTPUT)
     .action(lazy(loadTasks, 'list'));
   tasks

@@ -1,14 +1,6 @@
-import {
-  accessSync,
-  constants,
-  existsSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { accessSync, constants, existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import type { Case } from '#contracts';
 import { writeFlow } from '#importers';
 import { Failure } from '../failure.ts';
@@ -46,14 +38,8 @@ export class FlowFile {
   write(source: Case): void {
     const text = writeFlow(source);
     if (text === this.#text) return;
-    if (this.#mayReplace) {
-      const target = existsSync(this.path) ? realpathSync(this.path) : this.path;
-      const draft = `${target}.${process.pid}.tmp`;
-      writeFileSync(draft, text, { flush: true });
-      renameSync(draft, target);
-    } else {
-      writeFileSync(this.path, text, { flag: 'wx', flush: true });
-    }
+    if (this.#mayReplace) writeFileAtomic.sync(this.path, text);
+    else writeFileSync(this.path, text, { flag: 'wx', flush: true });
     [this.#text, this.#mayReplace] = [text, true];
   }
 

@@ -1,8 +1,5 @@
 import { actionsOf, type Case, isAssertion, needsModel, referencesIn, describeCount } from '#contracts';
-
-function quoted(word: string): string {
-  return /^[\w@+:,./\\-]+$/.test(word) ? word : `"${word}"`;
-}
+import { quoted } from '../terminal.ts';
 
 /** What to do with a recording. */
 export function summaryOf(source: Case, path: string): string[] {

@@ -36,6 +36,11 @@ export async function lineOf(root: string | undefined, given?: string): Promise<
   return { ...line, doubt: `The default branch is not known, so ${branch} is not the main line. ${remedy}` };
 }
 
+/** Outside git and CI, whoever names no branch means the main line. */
+export async function lineOrMain(root: string | undefined, given: string | undefined): Promise<Line> {
+  return (root ?? given ?? ciBuild(process.env).branch) ? lineOf(root, given) : {};
+}
+
 /** Git allows longer names than the farm does, and spaces other than the plain one. */
 function shortened(branch: string): string {
   if (Branch.safeParse(branch).success) return branch;

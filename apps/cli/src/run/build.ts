@@ -7,7 +7,7 @@ import type { FarmClient } from '#client';
 import { Branch, type Build, type BuildOrigin, Commit } from '#contracts';
 import { type BuildFiles, readBuild } from '#importers';
 import { Failure } from '../failure.ts';
-import { lineOf } from './branch.ts';
+import { lineOrMain } from './branch.ts';
 import { ciBuild } from './ci-build.ts';
 import { git } from './git.ts';
 import { repositoryOf } from './identity.ts';
@@ -17,8 +17,9 @@ const CHANGED_MAIN = 'changed:main';
 /** A build on this machine, and where it comes from. */
 export interface LocalBuild extends BuildFiles {
   origin: BuildOrigin;
-  /** A folder that lasts as long as this process. */
   scratch: string;
+  /** Removes `scratch`, as the end of this process does. */
+  discard: () => void;
 }
 
 export async function openBuild(files: string[], given: BuildOrigin): Promise<LocalBuild> {
@@ -27,15 +28,23 @@ export async function openBuild(files: string[], given: BuildOrigin): Promise<Lo
   if (given.commit !== undefined && !Commit.safeParse(given.commit).success)
     throw new Failure('usage', `"${given.commit}" cannot be the id of a commit`);
   const scratch = mkdtempSync(join(tmpdir(), 'tapfarm-build-'));
-  process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
-  return { ...(await readBuild(files, scratch)), scratch, origin: await originOf(files[0] ?? '.', given) };
+  const discard = (): void => {
+    process.off('exit', discard);
+    rmSync(scratch, { recursive: true, force: true });
+  };
+  process.on('exit', discard);
+  const read = await readBuild(files, scratch).catch((error: unknown) => {
+    discard();
+    throw error;
+  });
+  return { ...read, scratch, discard, origin: await originOf(files[0] ?? '.', given) };
 }
 
 /** What was given, or else what CI or the checkout that holds the file says. */
 async function originOf(file: string, given: BuildOrigin): Promise<BuildOrigin> {
   const root = repositoryOf(dirname(file)) ?? repositoryOf('.');
   const ci = ciBuild(process.env);
-  const { branch } = (root ?? given.branch ?? ci.branch) ? await lineOf(root, given.branch) : {};
+  const { branch } = await lineOrMain(root, given.branch);
   if (given.commit !== undefined) return { branch, commit: given.commit };
   // A changed checkout is of no commit, except in CI, where the build itself may have changed it.
   const changed = root && !ci.branch && (await git(root, 'status', '--porcelain', '--untracked-files=no'));

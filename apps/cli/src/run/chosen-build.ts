@@ -1,6 +1,7 @@
 import type { FarmClient } from '#client';
-import { type Build, Id, MAIN_LINE } from '#contracts';
+import { type Build, MAIN_LINE } from '#contracts';
 import { Failure } from '../failure.ts';
+import { buildsWithId } from '../farm/builds.ts';
 
 export interface BuildChoice {
   apk?: string[];
@@ -19,7 +20,7 @@ export async function chosenBuild(
     return (await sendBuild(client, local)).build;
   }
   if (id === undefined) return undefined;
-  const [known] = Id.safeParse(id).success ? (await client.builds.list({ id, limit: 1 })).builds : [];
+  const [known] = await buildsWithId(client, id);
   if (!known) throw new Failure('usage', `There is no build ${id}. "tapfarm builds" lists them`);
   return known;
 }

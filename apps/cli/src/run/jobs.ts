@@ -3,7 +3,7 @@ import type { FarmClient } from '#client';
 import { type BatchRequest, mayUseModel } from '#contracts';
 import type { Flow } from '#importers';
 import { Failure } from '../failure.ts';
-import { type Line, lineOf } from './branch.ts';
+import { type Line, lineOf, lineOrMain } from './branch.ts';
 import { ciBuild } from './ci-build.ts';
 import { idOfPath, repositoryOf } from './identity.ts';
 import { readCases, type WithSetups } from './set-ups.ts';
@@ -45,9 +45,8 @@ export function lineOfFiles(jobs: Job[]): Line {
 }
 
 /** For saved cases: the line of their sheet's checkout, or else of this one, which the app under test comes from. */
-export async function lineOfCheckout(given: string | undefined, sheet: string = '.'): Promise<Line> {
-  const root = repositoryOf(dirname(sheet)) ?? repositoryOf('.');
-  return (root ?? given ?? ciBuild(process.env).branch) ? lineOf(root, given) : {};
+export function lineOfCheckout(given: string | undefined, sheet: string = '.'): Promise<Line> {
+  return lineOrMain(repositoryOf(dirname(sheet)) ?? repositoryOf('.'), given);
 }
 
 /** The saved cases that a batch names and gives no values of their own, so that they are checked as files are. */

@@ -8,7 +8,7 @@ import {
   describeUsage,
   describeChange,
 } from '#contracts';
-import { paint, plain, type Style } from '../terminal.ts';
+import { paint, plain, quoted, type Style } from '../terminal.ts';
 import type { CaseResult } from './result.ts';
 
 const RECEIPTS: Record<Receipt, [Style, string]> = {
@@ -109,9 +109,4 @@ export function nextSteps(results: CaseResult[]): string[] {
   if (local.some(({ verdict, unreviewed }) => unreviewed && verdict === 'passed'))
     lines.push('Approve kept steps with "reviewed: true" in their file. --save-kept writes them there');
   return [...new Set(lines)].map((line) => plain(line));
-}
-
-function quoted(path: string): string {
-  if (/^[\p{L}\p{N}_./:@-]+$/u.test(path)) return path;
-  return process.platform === 'win32' ? `"${path}"` : `'${path.replaceAll("'", String.raw`'\''`)}'`;
 }

@@ -4,6 +4,7 @@ import {
   type Case,
   defaultDriver,
   mayUseModel,
+  referencesIn,
   withKept,
   type DriverName,
   type StepRecord,
@@ -12,7 +13,6 @@ import {
   rowsOf,
   unrunnable,
   variablesOf,
-  whyNotOfBuild,
   withSettings,
   needsModel,
   NO_MODEL,
@@ -22,7 +22,7 @@ import {
   originOf,
   itemTitle,
 } from '#contracts';
-import { type Control, Halt, type Plugins, runOnComputer, type StepResult } from '#engine';
+import { type Control, Halt, outcomeOf, type Plugins, runOnComputer, type StepResult } from '#engine';
 import { InputError } from '#importers';
 import { Failure } from '../failure.ts';
 import { modelFromEnvironment } from '../farm/model-settings.ts';
@@ -33,13 +33,13 @@ import type { Job } from './jobs.ts';
 import { KeptStore } from './kept-store.ts';
 import { LocalModel } from './local-model.ts';
 import { granted, localPlugins } from './local-plugins.ts';
+import { SECRET_PREFIX, secretsFromEnvironment, takeUnmarked } from './local-secrets.ts';
+import { requireOfBuild } from './other-app.ts';
 import { savePatch } from './patch-file.ts';
 import type { Watcher } from './progress.ts';
 import { blankOf, type CaseResult, factsOf, type Outcome, resultOf, type RunRequest } from './result.ts';
 import { needsLibrary } from './set-ups.ts';
 import { requireValues } from './values.ts';
-
-const SECRET_PREFIX = 'TAPFARM_SECRETS_';
 
 interface LocalRequest extends RunRequest {
   driver?: DriverName;
@@ -60,6 +60,7 @@ export async function runLocally(
   const howToSet = (name: string): string => `the environment variable ${SECRET_PREFIX}${name}`;
   const withGrants = flows.map((flow) => ({ ...flow, case: withSettings(flow.case, request) }));
   await requireValues(withGrants, request.variables, () => Promise.resolve(secrets), howToSet);
+  requireOfBuild(flows, request.apk?.app, request);
   const plugins = await localPlugins(request.config);
   const cases = [];
   for (const flow of flows) {
@@ -100,7 +101,7 @@ export async function runLocally(
   try {
     for (const [at, each] of plan.entries()) {
       const result = await runOne(
-        { ...each, request, secrets, model, plugins, watcher, folder: join(root, `case-${at + 1}`) },
+        { ...each, server, request, secrets, model, plugins, watcher, folder: join(root, `case-${at + 1}`) },
         control,
       );
       watcher.ended(result);
@@ -121,7 +122,7 @@ export async function runLocally(
 /** The case with its launch, and with its set-ups among its steps. */
 function expanded(
   flow: Job,
-  { apk, variables, execution_target: target = flow.case.execution_target }: RunRequest,
+  { apk, execution_target: target = flow.case.execution_target }: RunRequest,
 ): Case {
   const buildApp = target === 'computer' ? undefined : apk?.app;
   const lacking = needsLibrary(flow);
@@ -133,10 +134,6 @@ function expanded(
   const whole = expandCase(flow.case, setups, buildApp);
   const [tooLong] = flow.setups?.length ? unrunnable(whole) : [];
   if (tooLong) throw new InputError([flow.locate({ path: ['setup'], message: tooLong.message })]);
-  const otherApp = rowsOf(whole)
-    .map((row) => whyNotOfBuild(flow.case, setups, buildApp, variablesOf(whole, row, variables)))
-    .find(Boolean);
-  if (otherApp !== undefined) throw new InputError([flow.locate({ path: ['app'], message: otherApp })]);
   return whole;
 }
 
@@ -146,6 +143,7 @@ interface LocalCase {
   source: Case;
   row: number | undefined;
   store: KeptStore | undefined;
+  server: AdbServer;
   /** None for a computer task. */
   device: AndroidDevice | undefined;
   plugins: Plugins | undefined;
@@ -162,6 +160,7 @@ async function runOne(
     source,
     row,
     store,
+    server,
     device,
     plugins,
     request,
@@ -208,7 +207,10 @@ async function runOne(
     onStep,
     onRecordings: (made: Recordings) => void (recordings = made),
   };
-  let outcome = await (device ? runCase(device, run, outer) : runOnComputer(run, outer));
+  const usesSecrets = referencesIn(source, run.values.variables).some(({ secret }) => secret);
+  let outcome = await (device
+    ? takeUnmarked(server, device, usesSecrets).then(() => runCase(device, run, outer), outcomeOf)
+    : runOnComputer(run, outer));
   model?.close();
   watcher.stopped(folder);
 
@@ -245,17 +247,4 @@ async function runOne(
     evidence: steps.some(originOf) || recordings?.logcat.content.length ? folder : undefined,
     usage: model?.meters.length ? usageOf(model.meters) : undefined,
   };
-}
-
-function secretsFromEnvironment(): Variables {
-  const entries = Object.entries(process.env).filter(
-    ([name, value]) => name.startsWith(SECRET_PREFIX) && value,
-  );
-  const short = entries.find(([, value = '']) => value.length < 4);
-  if (short)
-    throw new Failure(
-      'usage',
-      `${short[0]} needs at least 4 characters: a shorter secret cannot be hidden in a trace`,
-    );
-  return Object.fromEntries(entries.map(([name, value = '']) => [name.slice(SECRET_PREFIX.length), value]));
 }

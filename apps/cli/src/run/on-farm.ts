@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { FarmClient } from '#client';
-import { type Batch, type BatchRequest, type Identity, NO_MODEL, type Task } from '#contracts';
+import { type Batch, type BatchRequest, type Identity, NO_MODEL, OTHER_APP, type Task } from '#contracts';
 import { Failure } from '../failure.ts';
 import { taskPage } from '../farm/task-page.ts';
 import { aborted } from '../interrupt.ts';
@@ -114,8 +114,10 @@ async function runBatch(link: Link, jobs: Job[], plan: BatchRequest, cancel: Abo
   }
   const { all } = results;
   // As for a lone task, a run that the farm refuses whole is a mistake of usage.
-  if (all.every(({ tasks, reason }) => tasks?.length === 0 && reason.startsWith(NO_MODEL)))
-    throw new Failure('usage', all[0]?.reason ?? NO_MODEL);
+  const mistake = [NO_MODEL, OTHER_APP].find((words) =>
+    all.every(({ tasks, reason }) => tasks?.length === 0 && reason.includes(words)),
+  );
+  if (mistake) throw new Failure('usage', all[0]?.reason ?? mistake);
   return { results: all, batch, reason: whyEarly(batch), cutShort: batch.status !== 'finished' };
 }
 

@@ -41,6 +41,7 @@ export interface PlanOptions extends Selection {
   heal: boolean;
   kept?: Replay['kept'];
   video?: boolean;
+  tape?: boolean;
   grant?: string[];
   target?: ExecutionTarget;
   retries?: number;
@@ -96,6 +97,7 @@ export async function planOf(options: PlanOptions, earlier: BatchRequest = {}): 
     autopilot: overlay(old?.autopilot, { mode, model }),
     replay: overlay(old?.replay, { heal: heal ? undefined : false, kept }),
     video,
+    tape: options.tape,
     plugins: options.grant && mergeGrants(old?.plugins, grantsOf(options.grant)),
     execution_target: options.target,
     retries,

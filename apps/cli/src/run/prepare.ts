@@ -2,8 +2,10 @@ import type { BatchCase, BatchRequest, Case, Variables } from '#contracts';
 import { describeEnrolment } from '../farm/enrolment.ts';
 import { findDevice } from '../farm/find-device.ts';
 import { sendBuild } from './build.ts';
+import { chosenBuild } from './chosen-build.ts';
 import type { Link } from './farm-results.ts';
 import { type Job, savedJobs } from './jobs.ts';
+import { requireOfBuild } from './other-app.ts';
 import type { RunRequest } from './result.ts';
 import { importSheet } from './sheet.ts';
 import { withFiles } from './upload-files.ts';
@@ -13,8 +15,20 @@ import { requireValues } from './values.ts';
 export async function prepare(
   { client, patience, watcher }: Link,
   jobs: Job[],
-  { plan = {}, sheet, apk, device: serial, pool, variables, limits, autopilot, replay, video }: RunRequest,
+  request: RunRequest,
 ): Promise<BatchRequest> {
+  const {
+    plan = {},
+    sheet,
+    apk,
+    device: serial,
+    pool,
+    variables,
+    limits,
+    autopilot,
+    replay,
+    video,
+  } = request;
   const secrets = async (): Promise<Variables> => {
     const known = await patience.ask(() => client.secrets());
     return Object.fromEntries(known.secrets.map(({ name }) => [name, '']));
@@ -22,6 +36,8 @@ export async function prepare(
   const named = await patience.ask(() => savedJobs(client, plan));
   await requireValues([...jobs, ...named], variables, secrets, (name) => `"tapfarm secrets set ${name}"`);
 
+  const build = apk ?? (await patience.ask(() => chosenBuild(client, { build: plan.build_id })));
+  requireOfBuild([...jobs, ...named], build?.app, request);
   const device = serial === undefined ? undefined : await patience.ask(() => findDevice(client, serial));
   const imported = sheet && (await importSheet(client, sheet, plan, patience, (note) => watcher.note(note)));
   if (device && !device.enrolled)

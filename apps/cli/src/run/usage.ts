@@ -48,7 +48,7 @@ export function checkUsage(paths: string[], options: RunOptions): { goal?: strin
   const saved = firstOf(options, OF_LIBRARY);
   // Tags and folders can narrow a sheet.
   const rival = sheet === undefined ? saved : firstOf(options, ['case', 'sheet', 'all', 'from']);
-  const ofFarm = firstOf(options, [...OF_BATCH, 'build', 'patience', 'requestId']);
+  const ofFarm = firstOf(options, [...OF_BATCH, 'build', 'tape', 'patience', 'requestId']);
   const badCase = options.case?.find(isNoCase);
   const mistakes: [unknown, string][] = [
     [

@@ -56,6 +56,11 @@ export class KnownSecrets implements DeviceSecrets {
     [this.#recalled, this.#mask] = [true, undefined];
   }
 
+  /** Another process may use the device from now on, so the next `recall` asks the store again. */
+  letGo(): void {
+    this.#recalled = false;
+  }
+
   /** Resolves once the store has all that is known now. No input may go out before. */
   stored(): Promise<void> {
     const saved = this.#saving.then(async () => {
