@@ -192,7 +192,8 @@ test('a build of another app is bad usage, however the cases and the build are g
 test('a hand-written flow that ran with --tape is saved as recorded steps', async () => {
   const file = sandbox.write('taped.json', flow([{ tap: 'Pay' }, { expect: 'Paid in full' }]));
   const { stdout } = await sandbox.run(['run', file, '--tape', ...withRelease(sandbox)]);
-  const { number } = await sandbox.json(/tapfarm (cases save .*)/.exec(stdout)![1]!.split(' '));
+  const { number, name } = await sandbox.json(/tapfarm (cases save .*)/.exec(stdout)![1]!.split(' '));
+  expect(name).toBe('taped');
   expect((await farm.client.case(number)).case.steps).toContainEqual(
     expect.objectContaining({ tap: 'Pay', seen: expect.anything() }),
   );

@@ -60,7 +60,7 @@ export class RevisionsService {
         number && (await tx.savedCase.findFirst({ where: { projectId: task.projectId, number } }));
       const old = known ? (await readLine(tx, known.id, branch))?.content : undefined;
       const source = await caseWithLearned(tx, task);
-      const ran = { ...(exact ? tapedCase(task, source) : source), name: name ?? old?.name ?? task.name };
+      const ran = { ...(exact ? tapedCase(task, source) : source), name: name ?? old?.name ?? source.name };
       const { content, warnings } = old
         ? carryOver(besideRun(old, task, exact === true), withoutSettings(ran))
         : { content: ran, warnings: [] };
