@@ -276,20 +276,19 @@ describe('on a farm', () => {
 
     test('are previewed, saved but for those with a problem, and updated by their paths', async () => {
       const client = await fresh();
-      expect(await client.sheets.previewFlows(sent(FILES))).toMatchObject({
+      expect(await client.previewFlows(sent(FILES))).toMatchObject({
         cases: [{ file: '.maestro/pay.yaml', id: null, change: 'created' }],
         problems: [{ file: '.maestro/code.yaml', line: 4, message: expect.stringContaining('JavaScript') }],
         notes: [{ file: '.maestro/pay.yaml', line: 5 }],
       });
       expect((await client.cases()).cases).toEqual([]);
 
-      await client.sheets.importFlows(sent(FILES));
+      await client.importFlows(sent(FILES));
       expect(await client.case('.maestro/pay.yaml')).toMatchObject({
         number: 'TF-1',
         case: { steps: [{ launch: SHOP }, { steps: [{}, { tap: { matches: 'Sign in' } }] }, { stop: SHOP }] },
       });
-      const again = async (pay: string) =>
-        client.sheets.importFlows(sent({ ...FILES, '.maestro/pay.yaml': pay }));
+      const again = async (pay: string) => client.importFlows(sent({ ...FILES, '.maestro/pay.yaml': pay }));
       const edited = flow('- runFlow: parts/sign-in.yaml');
       expect((await again(edited)).cases).toMatchObject([{ number: 'TF-1', change: 'updated' }]);
       expect((await again(edited)).cases).toMatchObject([{ number: 'TF-1', change: 'unchanged' }]);
@@ -303,7 +302,7 @@ describe('on a farm', () => {
       sandbox.write('on-disk.yaml', flow('- tapOn: Private'));
       const path = join(sandbox.home, 'on-disk.yaml');
       const names = [path, '../'.repeat(30) + path, 'on-disk.yaml'];
-      const { cases, problems } = await farm.client.sheets.previewFlows(
+      const { cases, problems } = await farm.client.previewFlows(
         sent({
           'a.yaml': flow(names.map((name) => `- runFlow: ${name}\n`).join('')),
           'b.yaml': `- run: ${path}`,
@@ -317,7 +316,7 @@ describe('on a farm', () => {
     });
 
     test('are refused past their limits', async () => {
-      const preview = (files: Record<string, string>) => farm.client.sheets.previewFlows(sent(files));
+      const preview = (files: Record<string, string>) => farm.client.previewFlows(sent(files));
       const callers = (count: number) =>
         Object.fromEntries(Array.from({ length: count }, (_, at) => [`${at}.yaml`, '- run: long.yaml']));
       await expect(preview({ '../a.yaml': '' })).rejects.toMatchObject({ status: 400 });

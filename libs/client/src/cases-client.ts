@@ -52,6 +52,15 @@ export class CasesClient extends TasksClient {
     return (await this.#http.send('GET', `/cases/${part(name)}/export`, { query: choice })).text();
   }
 
+  previewFlows(request: Api.FlowImportRequest): Promise<Api.FlowImport> {
+    return this.#http.json('POST', '/flows/preview', { json: request });
+  }
+
+  /** Saves those that have no problem. */
+  importFlows(request: Api.FlowImportRequest): Promise<Api.FlowImport> {
+    return this.#http.json('POST', '/flows', { json: request });
+  }
+
   approveKept(name: string, request: Api.ApproveRequest): Promise<Api.Revision> {
     return this.#http.json('POST', `/cases/${part(name)}/approve`, { json: request });
   }

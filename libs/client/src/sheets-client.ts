@@ -1,7 +1,7 @@
 import type * as Api from '#contracts';
 import type { Transport, Upload } from './transport.ts';
 
-/** Cases to and from spreadsheets, and from flow files. */
+/** Cases to and from spreadsheets. */
 export class SheetsClient {
   readonly #http: Transport;
 
@@ -18,15 +18,6 @@ export class SheetsClient {
       ),
     );
     return this.#http.json('POST', `/sheets?${query.toString()}`, { file });
-  }
-
-  previewFlows(request: Api.FlowImportRequest): Promise<Api.FlowImport> {
-    return this.#http.json('POST', '/flows/preview', { json: request });
-  }
-
-  /** Saves those that have no problem. */
-  importFlows(request: Api.FlowImportRequest): Promise<Api.FlowImport> {
-    return this.#http.json('POST', '/flows', { json: request });
   }
 
   stored(id: string): Promise<Api.StoredSheet> {

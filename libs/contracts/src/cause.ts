@@ -47,6 +47,11 @@ const ID =
   /\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b0x[0-9a-f]+|(?<=[@{])[0-9a-f]{5,}\b|\b(?=(?:[a-z]*\d){3})[a-z\d]{8,}\b|\d{5,}/gi;
 const NUMBER = /(?<![\w$])-?\d+(?:[.,]\d+)*/g;
 
+/** A failed step's reason ends with the text of the whole screen, which pages and reports show beside its picture. */
+export function withoutScreen(reason: string | null | undefined): string {
+  return (reason ?? '').replace(/ On the screen \([^)\s]*\): (?:no text|"[^]*")\./, '');
+}
+
 /** What groups a result with like failures. Nothing for one that passed, or has not ended. */
 export function causeOf(ended: Ended): Cause | undefined {
   const verdict = Cause.shape.verdict.options.find(

@@ -6,8 +6,9 @@ import {
   type Trace,
   causeOf,
   itemTitle,
+  withoutScreen,
 } from '#contracts';
-import { brief, isFailure, marksOf, needsLook, notesOf, type Result, sourceFacts } from './result.ts';
+import { isFailure, marksOf, needsLook, notesOf, type Result, sourceFacts } from './result.ts';
 import { deviceOf, type Story } from './source.ts';
 import { inReadingOrder } from './step-order.ts';
 import { isTelling, type StepView, stepView } from './step-view.ts';
@@ -99,7 +100,7 @@ export function caseView(story: Story, say: Voice): CaseView {
     title: itemTitle(item),
     folder: item.folder,
     result: item.result,
-    reason: brief(item.reason),
+    reason: withoutScreen(item.reason),
     marks,
     flags: marksOf({ ...result, steps: [] }, say),
     device: item.device ?? '',
@@ -167,7 +168,7 @@ function attemptView(
       .filter(Boolean)
       .join(' · '),
     result: attempt.verdict ?? 'pending',
-    reason: brief(attempt.reason),
+    reason: withoutScreen(attempt.reason),
     device: deviceOf(attempt) + (device.model ? ` (${device.model})` : ''),
     duration_ms: attempt.finished_at ? durationOf(attempt) : null,
     facts: facts(

@@ -1,5 +1,5 @@
-import { causeOf } from '#contracts';
-import { brief, isFailure, type Result } from './result.ts';
+import { causeOf, withoutScreen } from '#contracts';
+import { isFailure, type Result } from './result.ts';
 
 export interface CauseGroup<Each> {
   result: Result['result'];
@@ -30,8 +30,12 @@ export function byCause<Each extends Ended>(results: Each[]): CauseGroup<Each>[]
     const found = causeOf(each);
     if (!found) continue;
     // A reason says more than its cause does, so it stands until a member has another.
-    const group = groups.get(found.key) ?? { result: each.result, cause: brief(each.reason), members: [] };
-    if (group.cause !== brief(each.reason)) group.cause = found.title;
+    const group = groups.get(found.key) ?? {
+      result: each.result,
+      cause: withoutScreen(each.reason),
+      members: [],
+    };
+    if (group.cause !== withoutScreen(each.reason)) group.cause = found.title;
     group.members.push(each);
     groups.set(found.key, group);
   }

@@ -6,6 +6,7 @@ import {
   type Task,
   type Totals,
   totalsOf,
+  withoutScreen,
 } from '#contracts';
 import { healFacts, isTelling, isUnverified, sourceOf } from './step-view.ts';
 import { type Fact, facts, type Style, type Voice } from './voice.ts';
@@ -132,14 +133,14 @@ export function notesOf({ steps = [], review, ...result }: Result, say: Voice): 
         say.review(
           review.by,
           say.at(review.at),
-          standing(review.earlier_verdict, brief(review.earlier_reason), say),
+          standing(review.earlier_verdict, withoutScreen(review.earlier_reason), say),
         ),
     ],
     [
       say.flaky,
       result.flaky &&
         earlier &&
-        `${say.taskName(earlier.number)} · ${standing(earlier.verdict, brief(earlier.reason), say)}`,
+        `${say.taskName(earlier.number)} · ${standing(earlier.verdict, withoutScreen(earlier.reason), say)}`,
     ],
     [say.quarantined, result.quarantine_reason],
     [
@@ -152,11 +153,6 @@ export function notesOf({ steps = [], review, ...result }: Result, say: Voice): 
     [say.skipped, each(STEP_MARKS.skipped)],
     [say.unrun, where(({ receipt }) => receipt === 'not_run')],
   );
-}
-
-/** Without the list of what was on the screen, which ends a failed step's reason. That step shows it. */
-export function brief(reason: string | null | undefined): string {
-  return (reason ?? '').replace(/ On the screen \([\w.]+\): (?:"[^]*"|no text)\.$/, '');
 }
 
 export function standing(result: ItemResult | null, reason: string | null | undefined, say: Voice): string {

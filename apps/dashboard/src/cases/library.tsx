@@ -79,7 +79,7 @@ export function Library(): ReactNode {
   const newCase = links.newCase(scope.folder);
   const importButton = (
     <Button component={Link} href="/import/" variant="default" leftSection={<Upload size={16} />}>
-      {words.importSheet}
+      {words.import}
     </Button>
   );
   const empty =

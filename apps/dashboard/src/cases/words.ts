@@ -7,7 +7,7 @@ export const useCaseWords = defineWords({
   library: ['Library', '用例库'],
   favourites: ['Favourites', '收藏'],
   newCase: ['New case', '新建用例'],
-  importSheet: ['Import a sheet', '导入表格'],
+  import: ['Import', '导入'],
   download: ['Download as a flow file', '下载为流程文件'],
   run: ['Run', '运行'],
   runSaved: ['Run without your edits', '运行（不含未保存的修改）'],

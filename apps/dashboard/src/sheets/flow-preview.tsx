@@ -30,11 +30,11 @@ export function FlowPreview({ flows: { files, turn }, onChooseAgain, onImported 
   const words = useWords();
   const preview = useQuery({
     queryKey: ['flow-preview', turn],
-    queryFn: () => farm.sheets.previewFlows({ files }),
+    queryFn: () => farm.previewFlows({ files }),
     staleTime: 'static',
     gcTime: 0,
   });
-  const save = useAction(() => farm.sheets.importFlows({ files }), { inPlace: true, onDone: onImported });
+  const save = useAction(() => farm.importFlows({ files }), { inPlace: true, onDone: onImported });
   const count = preview.data?.cases.length ?? 0;
   return (
     <>

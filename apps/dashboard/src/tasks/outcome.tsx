@@ -1,14 +1,13 @@
 import { Alert, Anchor, Group, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { causeOf, describeInstallation, type Trace } from '#contracts';
+import { causeOf, describeInstallation, type Trace, withoutScreen } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { Link } from '../kit/link.tsx';
 import { links } from '../kit/links.ts';
 import { COLOURS, useStandingWords } from '../kit/standing.tsx';
 import { When } from '../kit/time.tsx';
 import { defineWords } from '../kit/words.ts';
-import { briefly } from './reading.ts';
 import type { TracedAttempt } from './use-trace.ts';
 
 const useWords = defineWords({
@@ -37,7 +36,9 @@ export function Outcome({ trace, attempt }: { trace: Trace; attempt: TracedAttem
   const review = earlier ? null : trace.review;
   // The farm's own sentence that an install erased the app's data may be all that explains a failure.
   const erased = attempt?.install?.uninstalled !== undefined && describeInstallation(attempt.install);
-  const told = attempt?.steps.some(({ on_screen: texts }) => texts) ? reason && briefly(reason) : reason;
+  const told = attempt?.steps.some(({ on_screen: texts }) => texts)
+    ? reason && withoutScreen(reason)
+    : reason;
   if (!told && !wait) return null;
 
   const cause = earlier || trace.status === 'cancelled' ? undefined : causeOf(trace);
@@ -67,7 +68,7 @@ export function Outcome({ trace, attempt }: { trace: Trace; attempt: TracedAttem
             <Text size="sm">
               {words.reviewed(review.by)}, <When at={review.at} />.{' '}
               {words.itself(standings[review.earlier_verdict])}{' '}
-              {review.earlier_reason && briefly(review.earlier_reason)}
+              {review.earlier_reason && withoutScreen(review.earlier_reason)}
             </Text>
           )}
           {erased && <Text size="sm">{erased}</Text>}

@@ -18,11 +18,6 @@ export function failureOf(steps: TraceStep[], verdict: Verdict | null): TraceSte
   return bad.findLast(({ teardown }) => !teardown) ?? bad[0];
 }
 
-/** A reason without the text of the whole screen, which is shown beside the screenshot. */
-export function briefly(reason: string): string {
-  return reason.replace(/ On the screen \([^)\s]*\): (?:no text|"[^]*")\./, '');
-}
-
 export interface StepCalls {
   calls: ModelCall[];
   /** An earlier step came of the same reply, and has its tokens. */

@@ -3,7 +3,7 @@
 import { Anchor, Box, Button, Text } from '@mantine/core';
 import { History, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { causeOf, type Task, type TaskFilter } from '#contracts';
+import { causeOf, type Task, type TaskFilter, withoutScreen } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
 import type { Column } from '../kit/data-table.tsx';
@@ -17,7 +17,6 @@ import { TaskBadges } from '../kit/standing.tsx';
 import { ownZone, Took, When } from '../kit/time.tsx';
 import { usePaged } from '../kit/use-paged.ts';
 import { defineWords } from '../kit/words.ts';
-import { briefly } from './reading.ts';
 import { TaskFilters, useTaskFilters } from './task-filters.tsx';
 
 const useWords = defineWords({
@@ -84,7 +83,7 @@ export function TaskList(): ReactNode {
           </Anchor>
           {task.verdict !== 'passed' && task.reason && (
             <Text size="xs" c="dimmed" lineClamp={1}>
-              {briefly(task.reason)}
+              {withoutScreen(task.reason)}
             </Text>
           )}
           <Box hiddenFrom="sm" mt={4}>
