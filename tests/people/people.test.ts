@@ -390,6 +390,8 @@ describe('the audit log', () => {
       await log({ limit: 4 }),
     );
     expect([await log({ until: '2020-01-01' }), await log({ text: '%' })]).toEqual([[], []]);
+    const day = first.entries[0]!.at.slice(0, 10);
+    expect(await log({ since: day, until: day })).toContainEqual(first.entries[0]);
     await expect(log({ since: '0000-01-01' })).rejects.toMatchObject({ status: 400 });
   });
 });

@@ -26,7 +26,7 @@ export const AuditQuery = strict({
   project: Slug.optional(),
   refused: Flag.optional(),
   since: Moment.optional(),
-  until: Moment.optional(),
+  until: Moment.optional().describe('To the end of this day in UTC, or up to this time'),
   ...newestFirst,
 });
 export type AuditQuery = z.infer<typeof AuditQuery>;

@@ -5,6 +5,7 @@ import type { Member } from '../access/caller.ts';
 import { Database } from '../database/database.ts';
 import type { AuditEntry as Row, Prisma } from '../database/generated/client.ts';
 import { literally, readPage } from '../database/page.ts';
+import { rangeOf } from '../http/range.ts';
 
 const KEPT_MS = 400 * DAY_MS;
 const KEPT = { changes: 100_000, refusals: 10_000 };
@@ -60,7 +61,8 @@ export class AuditService {
   }
 
   async list(member: Member, query: AuditQuery): Promise<AuditPage> {
-    const { text, actor, action, refused, since, until, before, limit } = query;
+    const { text, actor, action, refused, before, limit } = query;
+    const { since, until } = rangeOf(query);
     const project = query.project ?? (member.farmAdmin ? undefined : member.project.name);
     if (!member.farmAdmin && project !== member.project.name) throw outOfReach(project ?? '');
     const has = text && { contains: literally(text), mode: 'insensitive' as const };
@@ -69,7 +71,7 @@ export class AuditService {
       actor,
       action: action && { startsWith: literally(action) },
       refusal: refused === undefined ? undefined : refused ? { not: null } : null,
-      at: { gte: since && new Date(since), lt: until && new Date(until) },
+      at: { gte: since?.toJSDate(), lt: until?.toJSDate() },
       number: { lt: before },
       OR: has ? [{ actor: has }, { action: has }, { target: has }, { address: has }] : undefined,
     };

@@ -18,8 +18,8 @@ import { whyOtherApp } from '../cases/other-app.ts';
 import { type Author, pinCase } from '../cases/save.ts';
 import { type Database, transition } from '../database/database.ts';
 import type { Prisma } from '../database/generated/client.ts';
+import { slices } from '../database/slices.ts';
 import { ApiError, invalid } from '../http/api-error.ts';
-import { slices } from '../sheets/plan.ts';
 import type { Chosen, Filed } from './plan.ts';
 
 // Finds a batch's cases in the library, a slice at a time.

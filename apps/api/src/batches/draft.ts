@@ -3,8 +3,8 @@ import { optionsOf } from '../batch-state/batch-view.ts';
 import type { Author } from '../cases/save.ts';
 import { type Database, type Transaction, transition } from '../database/database.ts';
 import { type Batch, type BatchEntry, type ItemResult, Prisma } from '../database/generated/client.ts';
+import { slices } from '../database/slices.ts';
 import { ApiError } from '../http/api-error.ts';
-import { slices } from '../sheets/plan.ts';
 import { lookUp, tooLarge } from './choose.ts';
 import { type NewItem, plan, type Planned } from './plan.ts';
 
@@ -149,10 +149,9 @@ export async function refresh(db: Database, author: Author, batch: Batch): Promi
         ? { key, ...plan(now, optionsOf(batch)) }
         : [];
     });
-    for (let at = 0; at < changed.length; at += REFRESHED_AT_ONCE) {
+    for (const slice of slices(changed, REFRESHED_AT_ONCE)) {
       await whileDraft(db, batchId, async (tx) => {
-        for (const each of changed.slice(at, at + REFRESHED_AT_ONCE))
-          await (batch.copyOf ? rematch : replace)(tx, batchId, each.key, each);
+        for (const each of slice) await (batch.copyOf ? rematch : replace)(tx, batchId, each.key, each);
       });
     }
   }

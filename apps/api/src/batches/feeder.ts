@@ -5,6 +5,7 @@ import { endWaiting } from '../batch-state/settle.ts';
 import type { Author } from '../cases/save.ts';
 import { Database, type Transaction, transition } from '../database/database.ts';
 import type { Batch, BatchEntry, BatchItem } from '../database/generated/client.ts';
+import { slices } from '../database/slices.ts';
 import { ApiError } from '../http/api-error.ts';
 import { addTask, type Prepared } from '../tasks/add-task.ts';
 import { SubmitService } from '../tasks/submit.service.ts';
@@ -32,10 +33,9 @@ export class Feeder {
   async feed(batch: Batch, author: Author): Promise<boolean> {
     const due = await this.#due(batch.id);
     let refused = false;
-    for (let at = 0; at < due.length; at += TASKS_AT_ONCE) {
+    for (const items of slices(due, TASKS_AT_ONCE)) {
       const slice: [Item, Prepared | ApiError][] = [];
-      for (const item of due.slice(at, at + TASKS_AT_ONCE))
-        slice.push([item, await this.#prepare(batch, author, item).catch(asRefusal)]);
+      for (const item of items) slice.push([item, await this.#prepare(batch, author, item).catch(asRefusal)]);
       const ids = await transition(this.db, (tx) => addAll(tx, batch, slice));
       if (!ids) return false;
       this.submissions.submitted(ids);

@@ -1,6 +1,6 @@
 import type { Transaction } from '../database/database.ts';
 import { Prisma } from '../database/generated/client.ts';
-import { slices } from '../sheets/plan.ts';
+import { slices } from '../database/slices.ts';
 
 // Who uses which blobs, for deletion and retention alike.
 // Whatever comes to name evidence or a task's file needs a line in each of these queries.
@@ -10,8 +10,8 @@ const TASKS_AT_ONCE = 50;
 /** The names of the blobs that these tasks use. A UI tree's lacks the .gz that it is stored under. */
 export async function blobsOf(tx: Transaction, taskIds: string[]): Promise<string[]> {
   const names = new Set<string>();
-  for (let at = 0; at < taskIds.length; at += TASKS_AT_ONCE)
-    for (const { name } of await blobsOfSome(tx, taskIds.slice(at, at + TASKS_AT_ONCE))) names.add(name);
+  for (const some of slices(taskIds, TASKS_AT_ONCE))
+    for (const { name } of await blobsOfSome(tx, some)) names.add(name);
   return [...names];
 }
 

@@ -4,8 +4,8 @@ import type { Deletion, DeletionChoice } from '#contracts';
 import { findBatch } from '../batch-state/batch-view.ts';
 import { Database, type Transaction, transition } from '../database/database.ts';
 import { type Batch, Prisma } from '../database/generated/client.ts';
+import { slices } from '../database/slices.ts';
 import { ApiError, notFound } from '../http/api-error.ts';
-import { slices } from '../sheets/plan.ts';
 import { blobsOf, usedOf } from './blob-uses.ts';
 import { Purger, removeTasks } from './purger.ts';
 

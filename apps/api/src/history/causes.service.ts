@@ -4,7 +4,8 @@ import { findBatch } from '../batch-state/batch-view.ts';
 import { findCase } from '../cases/find-case.ts';
 import { Database } from '../database/database.ts';
 import { Prisma } from '../database/generated/client.ts';
-import { type Range, toRange } from './periods.ts';
+import { type Range } from '../http/range.ts';
+import { toRange } from './periods.ts';
 import { casesIn, SearchService } from './search.service.ts';
 
 const { sql } = Prisma;

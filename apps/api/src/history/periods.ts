@@ -1,25 +1,7 @@
 import { DateTime } from 'luxon';
-import { HISTORY_DAYS, type HistoryScope, MAX_PERIODS } from '#contracts';
+import { HISTORY_DAYS, MAX_PERIODS } from '#contracts';
 import { invalid } from '../http/api-error.ts';
-
-/** `until` is not included. */
-export interface Range {
-  since?: DateTime;
-  until?: DateTime;
-}
-
-export function rangeOf({ since, until, time_zone: zone = 'UTC' }: HistoryScope): Range {
-  const at = (moment: string): DateTime => DateTime.fromISO(moment, { zone });
-  const end = (moment: string): DateTime =>
-    moment.includes('T') ? at(moment) : at(moment).plus({ days: 1 }).startOf('day');
-  const range = {
-    since: since === undefined ? undefined : at(since),
-    until: until === undefined ? undefined : end(until),
-  };
-  if (range.since && range.until && range.until <= range.since)
-    throw invalid([{ path: ['until'], message: 'It must come after since' }]);
-  return range;
-}
+import type { Range } from '../http/range.ts';
 
 /** What is left open is closed: at the end of today, and a month of whole days before the end. */
 export function recent({ since, until }: Range, zone: string = 'UTC'): Required<Range> {

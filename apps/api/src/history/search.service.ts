@@ -7,9 +7,10 @@ import { Database } from '../database/database.ts';
 import { Prisma } from '../database/generated/client.ts';
 import { literally } from '../database/page.ts';
 import { notFound } from '../http/api-error.ts';
+import { type Range, rangeOf } from '../http/range.ts';
 import { searchable } from './facts.ts';
 import { Indexer } from './indexer.ts';
-import { type Range, rangeOf, recent } from './periods.ts';
+import { recent } from './periods.ts';
 
 const { sql } = Prisma;
 

@@ -4,9 +4,9 @@ import { itemsOf, sheetResults, type Source } from '#reports';
 import { ResultsService } from '../batches/results.service.ts';
 import { Database } from '../database/database.ts';
 import type { Report } from '../database/generated/client.ts';
+import { slices } from '../database/slices.ts';
 import { ApiError } from '../http/api-error.ts';
 import { Inventory } from '../retention/inventory.ts';
-import { slices } from '../sheets/plan.ts';
 import { type SheetDownload, SheetsService } from '../sheets/sheets.service.ts';
 
 /** Each has to be read whole. */

@@ -2,7 +2,8 @@ import { keptIn, MAIN_LINE } from '#contracts';
 import { summaryOf } from '../cases/line.ts';
 import { type Author, saveCase } from '../cases/save.ts';
 import { type Database, type Transaction, transition } from '../database/database.ts';
-import { type Planned, slices } from './plan.ts';
+import { slices } from '../database/slices.ts';
+import type { Planned } from './plan.ts';
 
 /** How long one turn at the database goes on taking further cases. */
 const TURN_MS = 40;

@@ -2,7 +2,8 @@ import { canonical, type Case, clip, Id, MAIN_LINE, type SheetProblem, type Shee
 import { blobKey, type BlobStore } from '../blobs/blob-store.ts';
 import { reviseKept, wordsIn } from '../cases/kept.ts';
 import type { Database } from '../database/database.ts';
-import { type Planned, slices } from './plan.ts';
+import { slices } from '../database/slices.ts';
+import type { Planned } from './plan.ts';
 
 // What is wrong with a sheet only in view of what the farm holds.
 

@@ -11,10 +11,9 @@ import {
 } from '#contracts';
 import { sameContent, withHeld } from '../cases/kept.ts';
 import type { Database } from '../database/database.ts';
+import { slices } from '../database/slices.ts';
 
 // What an import would do to the library, worked out before any of it is done.
-
-export const SLICE = 200;
 
 /** A saved case as it stood when the plan was made. */
 interface Standing {
@@ -37,12 +36,6 @@ export interface Planned extends SheetCase {
   saved?: Standing;
   /** Its content is that of the head, so that at most its filing changes. */
   same?: boolean;
-}
-
-export function slices<Item>(items: Item[]): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / SLICE) }, (_, at) =>
-    items.slice(at * SLICE, (at + 1) * SLICE),
-  );
 }
 
 export async function plan(

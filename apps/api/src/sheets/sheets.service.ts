@@ -23,10 +23,11 @@ import { blobKey, BlobStore } from '../blobs/blob-store.ts';
 import { casesWhere } from '../cases/cases.service.ts';
 import type { Author } from '../cases/save.ts';
 import { Database } from '../database/database.ts';
+import { SLICE } from '../database/slices.ts';
 import { ApiError, notFound } from '../http/api-error.ts';
 import { apply } from './apply.ts';
 import { brokenLinks, reversals, strangers } from './conflicts.ts';
-import { plan, SLICE, standingsOf } from './plan.ts';
+import { plan, standingsOf } from './plan.ts';
 
 export interface SheetDownload {
   name: string;

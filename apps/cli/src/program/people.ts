@@ -54,7 +54,7 @@ export function addPeople(root: Command): void {
     .option('--project <name>', 'only this project')
     .option('--refused', 'only refused sign-ins')
     .option('--since <date>', 'from this date or time on')
-    .option('--until <date>', 'before this date or time')
+    .option('--until <date>', 'to the end of this day in UTC, or up to this time')
     .option('--limit <number>', 'how many entries', wholeNumber(1, 200))
     .option('--before <number>', 'the next page', serialNumber)
     .option(...JSON_OUTPUT)
