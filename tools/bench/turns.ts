@@ -51,11 +51,7 @@ export async function benchTurns(): Promise<void> {
       phone.off('command', count);
       if (trace.verdict !== 'passed') throw new Error(`The task ended ${trace.verdict}: ${trace.reason}`);
 
-      const first = await farm.client.modelCalls(id, { limit: 200 });
-      const calls = [
-        ...first.calls,
-        ...(await farm.client.modelCalls(id, { after: first.next_after ?? 0 })).calls,
-      ];
+      const calls = await farm.client.allModelCalls(id);
       const waited = calls
         .filter(({ role }) => role !== 'summary')
         .reduce((sum, { meter }) => sum + meter.duration_ms, 0);

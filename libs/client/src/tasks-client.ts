@@ -87,4 +87,15 @@ export class TasksClient extends AccessClient {
   modelCalls(id: string, paging: Api.CallPaging = {}): Promise<Api.CallPage> {
     return this.#http.json('GET', `/tasks/${part(id)}/model-calls`, { query: paging });
   }
+
+  /** Every one, or every one after the call with this number. */
+  async allModelCalls(id: string, start: number = 0): Promise<Api.ModelCall[]> {
+    const all: Api.ModelCall[] = [];
+    for (let after: number | null = start; after !== null;) {
+      const page: Api.CallPage = await this.modelCalls(id, { after, limit: 200 });
+      all.push(...page.calls);
+      after = page.next_after;
+    }
+    return all;
+  }
 }

@@ -1,5 +1,5 @@
 import type { FarmClient } from '#client';
-import type { ModelCall, ReviewRequest, Task } from '#contracts';
+import type { ReviewRequest, Task } from '#contracts';
 import { connect } from '../farm/connect.ts';
 import { paint, plain, printJson } from '../terminal.ts';
 
@@ -32,13 +32,7 @@ export function review(name: string, verdict: ReviewRequest['verdict'], reason: 
 
 export async function calls(name: string, { json }: { json?: boolean }): Promise<void> {
   const client = connect();
-  const { id } = await client.findTask(name);
-  const all: ModelCall[] = [];
-  for (let after: number | null = 0; after !== null;) {
-    const page = await client.modelCalls(id, { after, limit: 200 });
-    all.push(...page.calls);
-    after = page.next_after;
-  }
+  const all = await client.allModelCalls((await client.findTask(name)).id);
   if (json) return printJson({ calls: all });
   if (all.length === 0) console.log('It has not called the model.');
   for (const { role, place, meter, instructions, prompt, reply, fault } of all) {

@@ -58,12 +58,8 @@ export function useModelCalls({ id, usage, attempts }: Trace): Read<ModelCall[]>
     queryKey: ['trace', id, 'model-calls'],
     enabled: asked,
     queryFn: async ({ queryKey }) => {
-      const calls = [...(queries.getQueryData<ModelCall[]>(queryKey) ?? [])];
-      for (;;) {
-        const page = await farm.modelCalls(id, { after: calls.at(-1)?.number, limit: 200 });
-        calls.push(...page.calls);
-        if (page.next_after === null) return calls;
-      }
+      const known = queries.getQueryData<ModelCall[]>(queryKey) ?? [];
+      return [...known, ...(await farm.allModelCalls(id, known.at(-1)?.number))];
     },
   });
   return { data: asked ? data : NO_CALLS, error, refetch };

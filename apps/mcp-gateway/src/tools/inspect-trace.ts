@@ -187,13 +187,7 @@ export const inspectTrace = toolOfActions(
       };
     }),
     usage: action(named, async ({ trace_id: name }, { farm }) => {
-      const { id } = await farm.findTask(name);
-      const calls: ModelCall[] = [];
-      for (let after: number | null = 0; after !== null;) {
-        const page = await farm.modelCalls(id, { after, limit: 200 });
-        calls.push(...page.calls);
-        after = page.next_after;
-      }
+      const calls = await farm.allModelCalls((await farm.findTask(name)).id);
       const total = (some: ModelCall[]): ReturnType<typeof usageOf> =>
         usageOf(some.map(({ meter }) => meter));
       const groups = [...Map.groupBy(calls, ({ role, meter }) => `${role} ${meter.model}`)];
