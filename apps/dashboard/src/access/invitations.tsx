@@ -113,7 +113,7 @@ export function OpenInvitations(): ReactNode {
             aria-label={`${words.withdraw}: ${email}`}
             onClick={() => withdraw.mutate(id)}
           >
-            {words.withdraw}{' '}
+            {words.withdraw}
           </Button>
         )}
       />

@@ -103,7 +103,7 @@ export function ProjectsPage(): ReactNode {
               onClick={() => setDialog({ project })}
             >
               {common.edit}
-            </Button>{' '}
+            </Button>
           </Group>
         )}
       />

@@ -119,14 +119,13 @@ function Actions({ name }: { name: string }): ReactNode {
         {words.run}
       </Button>
       <RowMenu ref={menu} name={name}>
-        {' '}
         <Menu.Item onClick={() => open('run')}>{own.changed}</Menu.Item>
         <ConfirmItem
           verb={common.delete}
           name={name}
           body={own.deleteBody}
           act={() => farm.favourites.delete(name)}
-        />{' '}
+        />
       </RowMenu>
       {dialog && <FavouriteRunDialog title={own.run(name)} run={start} onClose={close} />}
     </Group>

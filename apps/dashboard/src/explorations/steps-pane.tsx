@@ -113,7 +113,6 @@ export function StepsPane({ exploration, driving }: Props): ReactNode {
             {common.edit}
           </Button>
           <MoreMenu label={words.more} size="input-xs" disabled={busy}>
-            {' '}
             {driving && (
               <Menu.Item onClick={() => open(words.write, <RunForm leaseId={id} />, 'lg')}>
                 {words.write}
@@ -129,7 +128,7 @@ export function StepsPane({ exploration, driving }: Props): ReactNode {
               onClick={() => (setResult(undefined), recording.reset?.())}
             >
               {words.reset}
-            </Menu.Item>{' '}
+            </Menu.Item>
           </MoreMenu>
           <Button
             {...small}

@@ -123,7 +123,6 @@ export function RunSettingsFields({
       )}
       {children}
       <Folds>
-        {' '}
         {part(
           words.autopilot,
           [general],
@@ -157,9 +156,8 @@ export function RunSettingsFields({
           words.tuning,
           [{ roles, actions_per_turn, context_tokens, check_ms }],
           <>
-            {' '}
             {grid(TUNING.map(figure))}
-            <RoleFields value={roles} onChange={(next) => pilot({ roles: next })} />{' '}
+            <RoleFields value={roles} onChange={(next) => pilot({ roles: next })} />
           </>,
         )}
         {!without.includes('replay') &&
@@ -212,16 +210,15 @@ export function RunSettingsFields({
             words.inputs,
             [value.variables, value.plugins],
             <>
-              {' '}
               <VariablesField value={value.variables} onChange={(variables) => set({ variables })} />
               <PluginGrantsField value={value.plugins} onChange={(plugins) => set({ plugins })} />
               {!without.includes('execution_target') &&
                 choice('target', ['android', 'computer'], value.execution_target, undefined, (target) =>
                   set({ execution_target: target, ...(target === 'computer' && { device: undefined }) }),
-                )}{' '}
+                )}
             </>,
           )}
-        {more && part(more.title, [more.values], grid(more.fields))}{' '}
+        {more && part(more.title, [more.values], grid(more.fields))}
       </Folds>
     </Stack>
   );

@@ -145,7 +145,6 @@ function Actions({ report: { id, url, format, name: given } }: { report: ReportF
   return (
     <>
       <RowMenu ref={menu} name={name}>
-        {' '}
         {url && <Menu.Item onClick={() => open('share')}>{sharing.share}</Menu.Item>}
         {mayDelete && (
           <ConfirmItem
@@ -154,7 +153,7 @@ function Actions({ report: { id, url, format, name: given } }: { report: ReportF
             body={words.deleting}
             act={() => farm.reports.delete(id)}
           />
-        )}{' '}
+        )}
       </RowMenu>
       {dialog && url && <ShareDialog name={name} url={url} onClose={close} />}
     </>

@@ -66,7 +66,7 @@ export function SecretsPage(): ReactNode {
         name={name}
         body={words.deleteBody}
         act={() => farm.deleteSecret(name)}
-      />{' '}
+      />
     </RowMenu>
   );
   return (

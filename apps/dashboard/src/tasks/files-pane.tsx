@@ -93,7 +93,7 @@ export function FilesPane({
             aria-label={`${sharing.share}: ${row.name}`}
             onClick={() => share(row)}
           >
-            <Link2 size={16} />{' '}
+            <Link2 size={16} />
           </ActionIcon>
         )}
       />

@@ -66,7 +66,6 @@ export function ModelDetails({ value, set, disabled }: Props): ReactNode {
 
   return (
     <Folds>
-      {' '}
       {part(
         'prices',
         [...models].map((model) => (
@@ -133,7 +132,7 @@ export function ModelDetails({ value, set, disabled }: Props): ReactNode {
           </>,
         ),
       )}
-      {part('roles', <RoleFields value={roles} onChange={(next) => set({ roles: next })} />)}{' '}
+      {part('roles', <RoleFields value={roles} onChange={(next) => set({ roles: next })} />)}
     </Folds>
   );
 }

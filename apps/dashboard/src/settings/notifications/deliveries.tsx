@@ -68,7 +68,7 @@ export function Deliveries({ channels }: { channels: Channel[] }): ReactNode {
         loading={resend.isPending && resend.variables === delivery.id}
         onClick={() => resend.mutate(delivery.id)}
       >
-        {words.resend}{' '}
+        {words.resend}
       </Button>
     );
   const choose = (

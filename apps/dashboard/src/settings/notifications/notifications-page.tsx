@@ -69,7 +69,7 @@ export function NotificationsPage(): ReactNode {
           body={words.deleteBody}
           act={() => farm.notifications.delete(channel.name)}
         />
-      </RowMenu>{' '}
+      </RowMenu>
     </Group>
   );
   return (
