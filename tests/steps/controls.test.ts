@@ -303,3 +303,16 @@ describe('waits', () => {
     }),
   );
 });
+
+test(
+  'a progress bar has no value for the shell driver either, so it is not taken to have left one',
+  onPhone(
+    page([text('Uploading'), { type: 'progress', id: 'upload' }]),
+    async ({ run }) => {
+      const { verdict } = await run([launch, { expect: { id: 'upload' } }]);
+      expect(verdict).toBe('passed');
+      expect((await run([{ expect_gone: { id: 'upload', value: 0 } }])).verdict).toBe('blocked');
+    },
+    'shell',
+  ),
+);

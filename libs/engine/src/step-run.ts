@@ -8,7 +8,7 @@ import {
   type Handover,
   type Target,
 } from '#contracts';
-import { isSlider, present, sameLayout, type Screen, type Sighting } from '#screen';
+import { isSlider, isSpinner, present, sameLayout, type Screen, type Sighting } from '#screen';
 import { type Control, DeviceFault, type Input, isFault, type Screenshot, type Sense } from './device.ts';
 import { provesEffect } from './effect.ts';
 import type { Evidence } from './evidence.ts';
@@ -114,10 +114,11 @@ export class StepRun {
     if (remedy !== undefined) throw new DeviceFault('refused', remedy);
   }
 
-  /** To a driver that reads no slider's value, a slider never has the one that a target asks for. */
+  /** To a driver that reads no slider's value, a slider or a progress bar never has the one that a target asks for. */
   #needValueOf(target: Target, screen: Screen): void {
     if (typeof target === 'string' || !/\d/.test(String(target.value ?? ''))) return;
-    if (present(screen, { ...target, value: undefined }, {}).some(isSlider)) this.need('slider values');
+    const named = present(screen, { ...target, value: undefined }, {});
+    if (named.some((element) => isSlider(element) || isSpinner(element))) this.need('slider values');
   }
 
   /** Waits, and leaves it to the caller what a miss means. */
