@@ -202,3 +202,26 @@ test.each([
   expect([talk.code, sent(), (await client.leases()).leases]).toEqual([code, [], []]);
   expect(talk.stdout + talk.stderr).toMatch(said);
 });
+
+test('a batch that is refused for its mixed branches files no build on either', async () => {
+  const { env, client, explorations, inShop } = await desk();
+  const id = await inShop();
+  await explorations.save(id, { number: 'TC-1' });
+  await explorations.save(id, { number: 'TC-2', branch: 'next' });
+  const apk = sandbox.write(
+    'mixed.apk',
+    Buffer.from(buildApk({ app: app({ main: { body: [text('Hi')] } }) })),
+  );
+  const { code, stderr } = await sandbox.run(['explorations', 'batch', id, '--apk', apk], env);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('saved on main and on next')]);
+  expect((await client.builds.list({})).builds).toEqual([]);
+});
+
+test('a failure names the Activity in front, as it runs and when it is shown', async () => {
+  const { env, client } = await desk();
+  const flow = sandbox.write('lost.yaml', `app: ${SHOP}\nsteps:\n  - { expect: Nowhere, timeout_ms: 100 }`);
+  const line = `Activity in front: ${SHOP}/.MainActivity\n`;
+  expect((await sandbox.run(['run', flow, '--device', on(small).id], env)).stdout).toContain(line);
+  const [{ id }] = (await client.tasks()).tasks as [Task];
+  expect((await sandbox.run(['tasks', 'show', id], env)).stdout).toContain(line);
+});

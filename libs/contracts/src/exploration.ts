@@ -177,3 +177,10 @@ export const ExplorationDeletion = z
   })
   .meta({ id: 'ExplorationDeletion' });
 export type ExplorationDeletion = z.infer<typeof ExplorationDeletion>;
+
+/** Why the cases of these saves, oldest first, cannot make a batch. A case counts where it was last saved. */
+export function whyNotOneBranch(saves: { id: string; branch: string }[]): string | undefined {
+  const [one, other] = new Set(new Map(saves.map(({ id, branch }) => [id, branch])).values());
+  if (other === undefined) return undefined;
+  return `Its cases were saved on ${one} and on ${other}, and a batch runs on one branch. Save them on one, or make a batch for each`;
+}

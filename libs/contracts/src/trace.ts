@@ -85,7 +85,7 @@ export const TraceStep = StepRecord.extend({
 export type TraceStep = z.infer<typeof TraceStep>;
 
 /** The step that ended an attempt. One of its teardown counts only if the case's own were all done. */
-export function whereItStopped(steps: TraceStep[]): TraceStep | undefined {
+export function whereItStopped<Told extends StepRecord>(steps: Told[]): Told | undefined {
   const stopped = steps.filter(({ receipt }) => receipt === 'failed' || receipt === 'unknown');
   const own = stopped.findLast(({ teardown }) => !teardown);
   return own ?? steps.find(({ doubt }) => doubt !== undefined) ?? stopped.at(-1);

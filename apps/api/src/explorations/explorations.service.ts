@@ -9,6 +9,7 @@ import {
   type ExplorationPage,
   type GatherRequest,
   MAIN_LINE,
+  whyNotOneBranch,
 } from '#contracts';
 import type { Member } from '../access/caller.ts';
 import { BatchesService } from '../batches/batches.service.ts';
@@ -109,13 +110,10 @@ export class ExplorationsService {
     const row = await findExploration(this.db, member, name);
     const saves = (await this.#saves(row)).filter(({ saved }) => !saved.savedCase.archived);
     if (saves.length === 0) throw nothingSaved(row);
-    // A case counts where it was last saved.
+    const mixed = whyNotOneBranch(saves.map(({ caseId, saved }) => ({ id: caseId, branch: saved.branch })));
+    if (mixed !== undefined) throw new ApiError(409, 'mixed_branches', mixed);
     const last = [...new Map(saves.map((save) => [save.caseId, save])).values()];
-    const [branch, other] = new Set(last.map(({ saved }) => saved.branch));
-    if (other !== undefined) {
-      const message = `Its cases were saved on ${branch} and on ${other}, and a batch runs on one branch. Save them on one, or make a batch for each`;
-      throw new ApiError(409, 'mixed_branches', message);
-    }
+    const branch = saves.at(-1)?.saved.branch;
     const title = row.name ?? `Exploration ${row.number}`;
     const { batch } = await this.batches.create(member, {
       request_id: request.request_id,

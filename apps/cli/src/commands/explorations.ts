@@ -7,6 +7,7 @@ import {
   type SaveStretchRequest,
   type Task,
   type Verdict,
+  whyNotOneBranch,
 } from '#contracts';
 import { EXIT, Failure } from '../failure.ts';
 import { connect } from '../farm/connect.ts';
@@ -87,23 +88,31 @@ export async function save(
   print(json, saved, savedLines(saved));
 }
 
-/** An APK is given for the branch of the case that is named, or else of the last one saved and not archived. With no such case, it is not sent. */
+/**
+ * An APK is given for the branch that its run will be on: that of the case that is named, or else of the last one
+ * saved and not archived, or with `all`, of every such one. Where there is no one branch, it is not sent.
+ */
 async function buildFor(
   client: FarmClient,
   name: string,
-  choice: BuildChoice & { case?: string },
+  choice: BuildChoice & { case?: string; all?: boolean },
 ): Promise<Build | undefined> {
   if (!choice.apk) return chosenBuild(client, choice);
   // By a version, since a case that only a branch has lacks a head on the main line.
   const wanted = choice.case === undefined ? undefined : await client.case(choice.case, { version: 1 });
   const { number, saved } = await client.explorations.get(name);
-  const last = saved.findLast((each) => (wanted ? each.case.id === wanted.id : !each.case.archived));
+  const cases = saved
+    .map((each) => each.case)
+    .filter(({ id, archived }) => (wanted ? id === wanted.id : !archived));
+  const last = cases.at(-1);
   if (!last)
     throw new Failure(
       'usage',
       `Exploration ${number} has not saved ${wanted ? `case ${wanted.number}` : 'a case'}. Save a stretch first`,
     );
-  return chosenBuild(client, choice, last.case.branch);
+  const mixed = choice.all ? whyNotOneBranch(cases) : undefined;
+  if (mixed !== undefined) throw new Failure('usage', mixed);
+  return chosenBuild(client, choice, last.branch);
 }
 
 export async function rerun(
@@ -111,13 +120,13 @@ export async function rerun(
   mode: RerunRequest['mode'],
   options: Json & BuildChoice & { case?: string; device?: string; var?: string[] },
 ): Promise<void> {
-  const client = connect();
+  const [client, variables] = [connect(), variablesOf(options.var ?? [])];
   const build = await buildFor(client, name, options);
   const submitted = await client.explorations.rerun(name, {
     mode,
     case: options.case,
     device: options.device === undefined ? undefined : { id: options.device },
-    variables: variablesOf(options.var ?? []),
+    variables,
     build_id: build?.id,
   });
   if (!options.json) console.log(`Task ${submitted.number} runs it, once a device is free.`);
@@ -128,7 +137,7 @@ export async function rerun(
 
 export async function batch(name: string, options: Json & BuildChoice & { name?: string }): Promise<void> {
   const client = connect();
-  const build = await buildFor(client, name, options);
+  const build = await buildFor(client, name, { ...options, all: true });
   const draft = await client.explorations.gather(name, { name: options.name, build_id: build?.id });
   print(options.json, draft, [batchLine(draft)]);
 }

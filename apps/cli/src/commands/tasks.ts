@@ -7,7 +7,7 @@ import { buildLine } from '../farm/builds.ts';
 import { connect } from '../farm/connect.ts';
 import { taskPage } from '../farm/task-page.ts';
 import { type BuildChoice, chosenBuild } from '../run/chosen-build.ts';
-import { stepLine } from '../run/lines.ts';
+import { activityLines, stepLine } from '../run/lines.ts';
 import { tellTask, type Waiting } from '../run/tell-task.ts';
 import { type Output, plain, printJson, printTable } from '../terminal.ts';
 import { onBranch } from './cases-outline.ts';
@@ -61,6 +61,7 @@ export async function show(name: string, { json }: Output): Promise<void> {
     console.log(plain(`Attempt ${number}, on ${device.host}/${device.serial}`));
     if (install) console.log(plain(describeInstallation(install)));
     for (const step of steps) console.log(stepLine(step));
+    if (verdict !== 'passed') for (const line of activityLines(steps)) console.log(plain(line));
     if (number !== trace.attempts.at(-1)?.number) console.log(plain(`It ended ${verdict}: ${reason}`));
   }
   for (const { text, by, taken_at: taken } of trace.guidance)

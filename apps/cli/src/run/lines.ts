@@ -7,6 +7,7 @@ import {
   itemTitle,
   describeUsage,
   describeChange,
+  whereItStopped,
 } from '#contracts';
 import { paint, plain, quoted, type Style } from '../terminal.ts';
 import type { CaseResult } from './result.ts';
@@ -59,6 +60,12 @@ function healLines({ heal }: StepRecord, lead: string): string[] {
   ];
 }
 
+/** For a run that did not pass. */
+export function activityLines(steps: StepRecord[]): string[] {
+  const activity = whereItStopped(steps)?.activity;
+  return activity === undefined ? [] : [`Activity in front: ${activity}`];
+}
+
 /** `brief` leaves out what the steps' own lines have said. */
 export function resultLines(result: CaseResult, brief: boolean): string[] {
   const { file, verdict, reason, device, duration_ms: ms, evidence, usage, steps } = result;
@@ -75,7 +82,13 @@ export function resultLines(result: CaseResult, brief: boolean): string[] {
   // A pass that needed a retry, or a stand-in driver, says so.
   const details =
     verdict !== 'passed'
-      ? [reason, ...log, `File: ${file}`, ...(evidence ? [`Evidence: ${evidence}`] : [])]
+      ? [
+          reason,
+          ...log,
+          ...activityLines(steps),
+          `File: ${file}`,
+          ...(evidence ? [`Evidence: ${evidence}`] : []),
+        ]
       : /^\d+ steps? done(?:, \d+ skipped)?$/.test(reason)
         ? []
         : [reason];
