@@ -53,7 +53,7 @@ describe('tapfarm run --local', () => {
 
   test("marks a device that it gives a secret, and refuses one that has had a farm's", async () => {
     const phone = new Phone({ serial: 'a' });
-    await attach(sandbox, [phone]);
+    const [serial] = await attach(sandbox, [phone]);
     const mark = '/data/local/tmp/tapfarm-secrets';
     const run = (steps: object[]) =>
       sandbox.json(['run', '--local', '--evidence', '.', sandbox.write('flow.json', steps)], {
@@ -69,7 +69,13 @@ describe('tapfarm run --local', () => {
     const inputs = phone.inputs.length;
     expect(await run([{ key: 'home' }])).toMatchObject({
       code: 3,
-      tasks: [{ verdict: 'blocked', steps: [], reason: expect.stringContaining(`adb shell rm ${mark}`) }],
+      tasks: [
+        {
+          verdict: 'blocked',
+          steps: [],
+          reason: expect.stringContaining(`adb -s ${serial} shell rm ${mark}`),
+        },
+      ],
     });
     expect(phone.inputs).toHaveLength(inputs);
   });

@@ -310,9 +310,10 @@ describe('on a farm', () => {
         }),
       );
       expect(cases).toEqual([]);
-      expect(problems.map(({ message }) => message)).toEqual(
-        Array(5).fill(expect.stringContaining('There is no file')),
-      );
+      expect(problems.map(({ message }) => message)).toEqual([
+        ...Array(4).fill(expect.stringMatching(/There is no file .* among those sent/)),
+        expect.stringContaining('There is no file'),
+      ]);
     });
 
     test('are refused past their limits', async () => {

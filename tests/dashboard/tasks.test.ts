@@ -296,7 +296,7 @@ async function more(page: Page, name: string) {
     await page.goto('/');
     await page.getByRole('searchbox').fill(`#${blocked.number}`);
     await page.keyboard.press('Enter');
-    await press(page, 'Its case, as it ran');
+    await press(page, 'Its steps and settings');
     await page.getByRole('dialog').getByText('pool: tablets').waitFor();
     expect(await faults('task-case')).toEqual([]);
     const [file] = await Promise.all([page.waitForEvent('download'), press(page, 'Download as a flow file')]);

@@ -428,7 +428,9 @@ test('whoever a revoked token has invited is named, also by way of a token that 
   expect(await inviters(stolen.token)).toEqual([{ name: 'spare', revoked: false }]);
 
   const cli = (...args: string[]) => sandbox.run(args, { TAPFARM_PROJECT: 'shop' });
-  expect((await cli('tokens', 'revoke', stolen.id, '--tokens', 'revoke')).stderr).toMatch(
+  await inShop().createToken({ name: 'spare', role: 'viewer' });
+  expect((await cli('tokens', 'revoke', 'spare')).stderr).toContain('Several tokens are named "spare"');
+  expect((await cli('tokens', 'revoke', 'stolen', '--tokens', 'revoke')).stderr).toMatch(
     /still have access.*pat@example.com/,
   );
   expect(await inviters(ADMIN_TOKEN)).toHaveLength(2);

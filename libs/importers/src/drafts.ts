@@ -53,7 +53,7 @@ export class Drafts {
       return `A flow cannot call itself: ${circle.join(' → ')}`;
     }
     const facts = await this.source.stat(file).catch(() => undefined);
-    if (!facts?.isFile()) return `There is no file ${file}`;
+    if (!facts?.isFile()) return `There is no file ${file}${this.source.advice ?? ''}`;
     const draft = await this.of(file);
     return this.workspaces.has(draft) ? `${file} is ${NOT_A_FLOW}` : draft;
   }

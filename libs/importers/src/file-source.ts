@@ -9,6 +9,8 @@ export interface FileSource {
   stat(path: string): Promise<Pick<Stats, 'size' | 'isFile' | 'isDirectory'>>;
   readdir(path: string): Promise<Pick<Dirent, 'name' | 'isDirectory'>[]>;
   readFile(path: string): Promise<Uint8Array>;
+  /** Ends the refusal of a file that is not there. */
+  advice?: string;
 }
 
 export const DISK: FileSource = {

@@ -51,6 +51,7 @@ function inMemory(files: FlowImportRequest['files']): FileSource {
       ? Promise.resolve(join(path))
       : Promise.reject(Object.assign(new Error(`${path} was not sent`), { code: 'ENOENT' }));
   return {
+    advice: ' among those sent. Send the folder that holds both',
     realpath,
     readFile: async (path) => contents.get(await realpath(path)) ?? Buffer.alloc(0),
     async stat(path) {

@@ -1,4 +1,5 @@
-import type { Role, TokenChoice, TokenScope } from '#contracts';
+import type { FarmClient } from '#client';
+import { Id, type Role, type TokenChoice, type TokenScope } from '#contracts';
 import { Failure } from '../failure.ts';
 import { connect, publicUrlOf } from '../farm/connect.ts';
 import { readSecret } from '../read-secret.ts';
@@ -62,8 +63,19 @@ export async function addToken(
   logLine(`It is shown this once, and ${ends}. Give it to its user as TAPFARM_TOKEN.`);
 }
 
-export async function revokeToken(id: string, { tokens }: TokenChoice): Promise<void> {
+async function tokenId(client: FarmClient, name: string): Promise<string> {
+  const ids = (await client.tokens()).tokens.flatMap((token) => (token.name === name ? token.id : []));
+  const [id, another] = ids;
+  if (id === undefined)
+    throw new Failure('usage', `There is no token "${name}". "tapfarm tokens" lists them`);
+  if (another)
+    throw new Failure('usage', `Several tokens are named "${name}". Give one's id: ${ids.join(', ')}`);
+  return id;
+}
+
+export async function revokeToken(named: string, { tokens }: TokenChoice): Promise<void> {
   const client = connect();
+  const id = Id.safeParse(named).data ?? (await tokenId(client, named));
   const orphans = async (): Promise<string[]> =>
     (await client.people.list()).people.flatMap(({ email, invited_by: all }) =>
       all.flatMap(({ name, revoked }) => (revoked ? `${email} (invited by ${name})` : [])),

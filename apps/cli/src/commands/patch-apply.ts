@@ -47,7 +47,7 @@ export async function apply(name: string, given: string | undefined, options: Ap
     else if (!ofKept)
       throw new Failure(
         'usage',
-        `${file} no longer has the step ${describeStep(change.old)} as it was when it healed, so nothing is changed. Run it again for a fresh patch`,
+        `${file} does not have the step ${describeStep(change.old)} as it was when it healed, so nothing is changed. Run it again for a fresh patch, or get the case that healed by "tapfarm cases export"`,
       );
     else {
       const holder = local

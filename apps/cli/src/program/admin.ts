@@ -53,8 +53,8 @@ export function addAdmin(root: Command): void {
     .addOption(new Option('--no-expiry', 'it never expires').conflicts('days'))
     .action(lazy(load, 'addToken'));
   tokens
-    .command('revoke <id>')
-    .description('revoke a token')
+    .command('revoke <token>')
+    .description('revoke a token, by its name or id')
     .addOption(tokenFate('it'))
     .action(lazy(load, 'revokeToken'));
 

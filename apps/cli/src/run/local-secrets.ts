@@ -1,6 +1,7 @@
 import { type AdbServer, type AndroidDevice, SecretMark } from '#android';
 import type { Variables } from '#contracts';
 import { Failure } from '../failure.ts';
+import { logLine } from '../terminal.ts';
 
 export const SECRET_PREFIX = 'TAPFARM_SECRETS_';
 /** In a mark, where a host names the file that knows the secrets. A run with no farm writes none down. */
@@ -29,5 +30,8 @@ export async function takeUnmarked(
   await device.take();
   const mark = new SecretMark(() => server.link(device.facts.serial));
   await mark.check(NO_FILE);
-  if (usesSecrets) await mark.leave(NO_FILE);
+  if (usesSecrets && (await mark.leave(NO_FILE)))
+    logLine(
+      `${device.facts.serial} is now marked as having had secrets. A farm will say how to clear it before it uses it`,
+    );
 }

@@ -1,10 +1,18 @@
-import { Button, Code, Modal, Stack } from '@mantine/core';
+import { Button, Code, Modal, Stack, Text } from '@mantine/core';
 import { Download } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import type { Trace } from '#contracts';
 import { editableText } from '../cases/editable-text.ts';
 import { useCaseWords } from '../cases/words.ts';
 import { saveBlob } from '../kit/save-blob.ts';
+import { defineWords } from '../kit/words.ts';
+
+const useWords = defineWords({
+  passed: [
+    "The variables are the case's own. Values that were passed to the task outrank them, and are not shown.",
+    '这里的变量是用例自带的。提交任务时传入的值优先于它们，且不在此显示。',
+  ],
+});
 
 interface Props {
   title: string;
@@ -12,9 +20,9 @@ interface Props {
   onClose: () => void;
 }
 
-/** What a task was given, with its settings and variables. One that had no attempt has nothing else to show. */
+/** A task's case, with its settings. One that had no attempt has nothing else to show. */
 export function RanCase({ title, trace: { number, case: source }, onClose }: Props): ReactNode {
-  const words = useCaseWords();
+  const [words, own] = [useCaseWords(), useWords()];
   const text = useMemo(() => editableText(source), [source]);
   return (
     <Modal opened title={title} size="xl" onClose={onClose}>
@@ -22,6 +30,9 @@ export function RanCase({ title, trace: { number, case: source }, onClose }: Pro
         <Code block role="group" aria-label={words.case} tabIndex={0} mah="60vh">
           {text}
         </Code>
+        <Text size="sm" c="dimmed">
+          {own.passed}
+        </Text>
         <Button
           ml="auto"
           variant="default"

@@ -39,7 +39,7 @@ const useWords = defineWords({
   branch: [(name: string) => `Branch ${name}`, (name: string) => `分支 ${name}`],
   batch: [(number: number) => `Batch ${number}`, (number: number) => `批次 ${number}`],
   patch: [(number: number) => `Patch ${number}`, (number: number) => `补丁 ${number}`],
-  ran: ['Its case, as it ran', '实际运行的用例'],
+  ran: ['Its steps and settings', '步骤与设置'],
   proves: ['The task that it proves', '被验证的任务'],
   computer: [(host: string) => `The computer ${host}`, (host: string) => `电脑 ${host}`],
 });

@@ -22,16 +22,19 @@ export class SecretMark {
     const mark = await new AndroidFiles(this.#link()).read(PATH, 1024, AbortSignal.timeout(MARK_MS));
     this.#name = mark && Buffer.from(mark).toString();
     if (this.#name === undefined || this.#name === known) return;
+    const adb = `adb -s ${this.#link().serial} shell`;
     throw new DeviceFault(
       'refused',
-      `The device has had secrets that this host does not know, and so could not mask. Clear its apps, then run "adb shell rm ${PATH}"`,
+      `The device has had secrets that this host does not know, and so could not mask. Clear each app that had one by "${adb} pm clear APP", then run "${adb} rm ${PATH}"`,
     );
   }
 
-  async leave(name: string): Promise<void> {
-    if (this.#name === name) return;
+  /** Says whether the mark is new. */
+  async leave(name: string): Promise<boolean> {
+    if (this.#name === name) return false;
     const control = { signal: AbortSignal.timeout(MARK_MS), permit: () => undefined };
     await new AndroidFiles(this.#link()).write(PATH, Buffer.from(name), true, control);
     this.#name = name;
+    return true;
   }
 }
