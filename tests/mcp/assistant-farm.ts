@@ -1,11 +1,24 @@
 import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
 import { type App, Phone } from '#simulator';
-import { connect, type Way, WAYS } from '../support/assistant.ts';
-import { ADMIN_TOKEN, startEmbedded, type TestFarm } from '../support/farm.ts';
+import { type Assistant, connect, type Way, WAYS } from '../support/assistant.ts';
+import { ADMIN_TOKEN, SHOP, startEmbedded, type TestFarm } from '../support/farm.ts';
 import { literalModel } from '../support/literal-model.ts';
 import { startModelServer } from '../support/model-server/index.ts';
 import { attach } from '../support/phones.ts';
 import { Sandbox } from '../support/sandbox.ts';
+
+export const PASSES = { name: 'Opens', app: SHOP, steps: [{ expect: 'Sign in' }] };
+export const FAILS = { name: 'Lacks', app: SHOP, steps: [{ expect: 'A voucher', timeout_ms: 200 }] };
+
+/** Hands the farm a file as an assistant over HTTP is told to. */
+export async function upload(call: Assistant['call'], kind: string, body: RequestInit['body']) {
+  const { url, summary } = (await call('mobile_task_file', { action: 'upload_link', kind })).data;
+  const headers = { 'content-type': /content-type: ([^"]+)/.exec(summary)![1]! };
+  return (await (await fetch(url, { method: 'POST', headers, body })).json()) as {
+    id: string;
+    sha256: string;
+  };
+}
 
 /** An embedded farm with two phones in the default pool, and a stand-in model. */
 export function assistantFarm(apps?: App[]) {

@@ -121,11 +121,11 @@ test('a flow past its time or its number of steps says so, and says what was don
   const { attempt } = await assistant();
   const late = await attempt('screen_flow', {
     steps: [{ sleep: 0 }, { sleep: 60_000 }, { key: 'home' }],
-    timeout_ms: 3000,
+    timeout_ms: 6000,
   });
   expect([late.failed, late.text]).toEqual([
     true,
-    expect.stringMatching(/^Not done \(blocked\).*at most 3[^]*^1 ✓ sleep/m),
+    expect.stringMatching(/^Not done \(blocked\).*at most 6[^]*^1 ✓ sleep/m),
   ]);
   const many = await attempt('screen_flow', {
     steps: [{ steps: Array.from({ length: 40 }, () => ({ key: 'home' })) }],
@@ -261,7 +261,7 @@ describe.each(WAYS)('with $protocol over $transport', (way) => {
     expect(await flow).toBe('given up');
     await call('screen_wait', { for: '验证码已发送' });
     expect(log()).toEqual(['获取验证码']);
-  }, 100_000);
+  });
 });
 
 test('an assistant that leaves lets go of its device', async () => {

@@ -5,11 +5,9 @@ import { BROWSE, FRESH_SHOP } from '../support/exploration-farm.ts';
 import { SHOP } from '../support/farm.ts';
 import { until } from '../support/until.ts';
 import { APP, app, text } from '../support/workbench.ts';
-import { assistantFarm } from './assistant-farm.ts';
+import { assistantFarm, FAILS, PASSES, upload } from './assistant-farm.ts';
 
 const { sandbox, phones, running, assistant } = assistantFarm();
-const PASSES = { name: 'Opens', app: SHOP, steps: [{ expect: 'Sign in' }] };
-const FAILS = { name: 'Lacks', app: SHOP, steps: [{ expect: 'A voucher', timeout_ms: 200 }] };
 
 test('an unknown field is refused with the valid ones named, at any depth, before anything is done', async () => {
   const { attempt, tools, client } = await assistant();
@@ -108,7 +106,7 @@ test('defaults are saved only when that is explicit, and no secret goes in or ou
   ).toBe('forbidden');
 });
 
-test('the workspace and the diagnosis tell of devices, the queue and a task that nothing fits', async () => {
+test('the workspace and the diagnosis tell of devices, the lease and the queue, and find nothing to repair', async () => {
   const { call } = await assistant();
   await call('screen_read', { device: running.serials[0] });
   const { data } = await call('mobile_workspace');
@@ -388,13 +386,8 @@ test.each([WAYS[0], WAYS[1]])(
         versionCode: WAYS.indexOf(way) + 1,
       }),
     );
-    const upload = async () => {
-      const { url, summary } = (await call('mobile_task_file', { action: 'upload_link', kind: 'apk' })).data;
-      const headers = { 'content-type': /content-type: ([^"]+)/.exec(summary)![1]! };
-      return ((await (await fetch(url, { method: 'POST', headers, body: bytes })).json()) as { id: string })
-        .id;
-    };
-    const apk = way.transport === 'stdio' ? sandbox.write('app.apk', bytes) : await upload();
+    const apk =
+      way.transport === 'stdio' ? sandbox.write('app.apk', bytes) : (await upload(call, 'apk', bytes)).id;
     const steps = [{ launch: APP }, { expect: `By ${way.transport}` }];
     expect((await call('screen_flow', { apk, steps, device: running.serials[0] })).text).toContain(
       'was installed',

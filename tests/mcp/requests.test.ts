@@ -10,7 +10,7 @@ import { BROWSE, FRESH_SHOP, logOf } from '../support/exploration-farm.ts';
 import { SHOP } from '../support/farm.ts';
 import { readReport } from '../support/regression-readings.ts';
 import { until } from '../support/until.ts';
-import { assistantFarm } from './assistant-farm.ts';
+import { assistantFarm, upload } from './assistant-farm.ts';
 
 const { sandbox, running, phones, assistant } = assistantFarm();
 
@@ -33,12 +33,7 @@ describe.each(WAYS)('a client of $protocol over $transport', (way) => {
 
   async function given({ call }: Awaited<ReturnType<typeof assistant>>, rows: string[]) {
     const content = [HEADER, ...rows].join('\r\n');
-    if (isLocal) return sandbox.write('用例.csv', content);
-    const { data } = await call('mobile_task_file', { action: 'upload_link', kind: 'sheet' });
-    const headers = { 'content-type': /content-type: ([^"]+)/.exec(data.summary)![1]! };
-    return (
-      (await (await fetch(data.url, { method: 'POST', headers, body: content })).json()) as { sha256: string }
-    ).sha256;
+    return isLocal ? sandbox.write('用例.csv', content) : (await upload(call, 'sheet', content)).sha256;
   }
 
   test('runs a goal, with progress, and delivers Word and Excel', async () => {
@@ -333,14 +328,9 @@ describe('an assistant with a token of that scope', () => {
     const { call, attempt } = await scoped(way);
     const content = `name,way\nkettle,${way.transport}`;
     const path = sandbox.write('stock.csv', content);
-    const upload = async () => {
-      const { url, summary } = (await call('mobile_task_file', { action: 'upload_link', kind: 'file' })).data;
-      const headers = { 'content-type': /content-type: ([^"]+)/.exec(summary)![1]! };
-      return (
-        (await (await fetch(url, { method: 'POST', headers, body: content })).json()) as { sha256: string }
-      ).sha256;
+    const files = {
+      'stock.csv': way.transport === 'stdio' ? path : (await upload(call, 'file', content)).sha256,
     };
-    const files = { 'stock.csv': way.transport === 'stdio' ? path : await upload() };
     const to = `/sdcard/Download/${way.transport}.csv`;
     const steps = [{ push: { from: 'stock.csv', to }, overwrite: true }, { read_file: { from: to } }];
     const inline = { name: 'Stocks', steps, files };

@@ -101,6 +101,15 @@ async function rewritten(
     return Object.assign(new FarmClient({ url, token: ADMIN_TOKEN }), { replica });
   }
 
+  /** Whichever test first needs a backup makes it. */
+  const backups: Record<string, ReturnType<Sandbox['run']>> = {};
+  const backUp = (file: string, ...more: string[]) =>
+    (backups[file] ??= sandbox.run(['backup', file, '--data-dir', 'first', ...more]));
+  const backUpStopped = async () => {
+    await farm.process.stop();
+    return backUp('cold.tar', '--json');
+  };
+
   beforeAll(async () => {
     const receiver = createServer(
       (_request, response) => (hooks++, response.writeHead(503, { 'retry-after': '3000' }).end()),
@@ -158,7 +167,7 @@ async function rewritten(
   afterAll(() => sandbox.close());
 
   test('of a running embedded farm is private, and says that it holds the key', async () => {
-    const { code, stdout } = await sandbox.run(['backup', 'live.tar', '--data-dir', 'first']);
+    const { code, stdout } = await backUp('live.tar');
     expect([code, stdout]).toEqual([0, expect.stringContaining("holds the farm's secret key")]);
     expect(statSync(at('live.tar')).mode & 0o777).toBe(0o600);
     expect(execFileSync('tar', ['-xOf', at('live.tar'), 'secret-key'], { encoding: 'utf8' })).toBe(
@@ -174,11 +183,8 @@ async function rewritten(
   });
 
   test('moves a stopped farm to a fleet and back, row for row and blob for blob', async () => {
-    await farm.process.stop();
-    expect(await sandbox.json(['backup', 'cold.tar', '--data-dir', 'first'])).toMatchObject({
-      code: 0,
-      holds_key: true,
-    });
+    const { code, stdout } = await backUpStopped();
+    expect([code, JSON.parse(stdout).holds_key]).toEqual([0, true]);
     const original = await inFolder(at('first'));
     expect(Object.keys(original.blobs).join()).toMatch(/(?=.*jpg)(?=.*webm)(?=.*apk)(?=.*report)(?=.*bin)/);
 
@@ -216,6 +222,7 @@ async function rewritten(
     let env: FleetEnv;
     let client: Awaited<ReturnType<typeof serve>>;
     beforeAll(async () => {
+      await backUp('live.tar');
       env = await otherStores(stores, 'resumed');
       expect(
         (await sandbox.run(['restore', 'live.tar', '--data-dir', 'resumed'], { ...env })).stdout,
@@ -291,6 +298,7 @@ async function rewritten(
   });
 
   test('that is damaged, or is of another key or a newer release, is refused before anything is written', async () => {
+    await backUpStopped();
     const whole = readFileSync(at('cold.tar'));
     const flipped = Buffer.from(whole);
     flipped[whole.indexOf(key) + 1]! ^= 1;
@@ -317,6 +325,7 @@ async function rewritten(
   });
 
   test('that fails halfway makes no table', async () => {
+    await backUpStopped();
     const env = { ...(await otherStores(stores, 'halfway')), TAPFARM_SECRET_KEY: key };
     const file = await rewritten('orphans.tar', (entries) => entries.delete('tables/Project/1.json.gz'));
     for (const _try of [1, 2]) expect(await fails(['restore', file], env)).toContain('foreign key');
@@ -324,6 +333,7 @@ async function rewritten(
   });
 
   test('that is swapped after its check writes nothing outside the blob store', async () => {
+    await backUpStopped();
     const { DATABASE_URL: connectionString } = await otherStores(stores, 'swapped');
     const file = await rewritten('swapped.tar', (entries) =>
       entries.set('blobs/../out', randomBytes(2 << 20)),
@@ -344,6 +354,7 @@ async function rewritten(
   });
 
   test('of an older release is migrated', async () => {
+    await backUpStopped();
     const [old, next] = [await otherStores(stores, 'older'), await otherStores(stores, 'newer')];
     const db = new Client(old.DATABASE_URL);
     await db.connect();

@@ -142,6 +142,7 @@ const promtool = findProgram('promtool');
     const events: string[] = [];
     const following = new AbortController();
     void farm.client.follow(({ type }) => events.push(type), following.signal);
+    await until('the stream', () => events[0]);
     const task = await farm.submit([{ key: 'home' }, { sleep: 600_000 }], {
       repeatable: false,
     });

@@ -6,7 +6,7 @@ import { browserPath } from '../support/browser.ts';
 import { ADMIN_TOKEN, startEmbedded, type TestFarm } from '../support/farm.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { until } from '../support/until.ts';
-import { call, startOffice, writeConfig } from './plugin-farm.ts';
+import { call, pluginsStarted, startOffice, writeConfig } from './plugin-farm.ts';
 
 const SECRET = 'open "sesame" & co';
 
@@ -38,6 +38,7 @@ const SECRET = 'open "sesame" & co';
     office = await startOffice(sandbox, () => 1);
     config = writeConfig(sandbox, office.origin);
     farm = await startEmbedded(sandbox, ['--no-adb', '--plugins', config.file, '--computer-slots', '3']);
+    await pluginsStarted(farm.client);
     await farm.client.setSecret('KEY', SECRET);
   });
   afterAll(() => sandbox.close());
@@ -196,7 +197,7 @@ const SECRET = 'open "sesame" & co';
 
   test('keeps the slot of a paused task that has a page open, and goes on with that page', async () => {
     const [open, ...rest] = shipping();
-    const { id } = await submit([open!, ...Array.from({ length: 60 }, () => ({ sleep: 100 })), ...rest]);
+    const { id } = await submit([open!, ...Array.from({ length: 150 }, () => ({ sleep: 100 })), ...rest]);
     await until('the page', async () => (await farm.client.trace(id)).attempts[0]?.steps.length);
     await farm.client.pause(id);
     await until('the pause', async () => (await farm.client.task(id)).status === 'paused');
@@ -256,7 +257,7 @@ const SECRET = 'open "sesame" & co';
       settings: { retries: 1 },
       cases: [{ case: caseOf([call('probe.write', { deed: 'crash', text: 'batched' })], { name: 'Lost' }) }],
     });
-    await until('the batch', async () => (await farm.client.batches.get(id, { wait_ms: 5000 })).final);
+    expect((await farm.client.batches.get(id, { wait_ms: 90_000 })).final).toBe(true);
     expect(config.sent('batched')).toHaveLength(1);
   });
 
@@ -271,10 +272,7 @@ const SECRET = 'open "sesame" & co';
         { case: { name: 'Has all', steps } },
       ],
     });
-    const batch = await until('the batch', async () => {
-      const now = await farm.client.batches.get(id, { wait_ms: 5000 });
-      return now.final && now;
-    });
+    const batch = await farm.client.batches.get(id, { wait_ms: 90_000 });
     expect(batch.totals).toMatchObject({ total: 2, passed: 1, blocked: 1 });
   });
 

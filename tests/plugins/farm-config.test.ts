@@ -28,8 +28,12 @@ function hungPlugin() {
     command: ['node', join(import.meta.dirname, 'servers/unruly.mjs')],
     tools: { read: { read_only: true } },
   });
-  const pid = () => /\d+/.exec(readFileSync(log, 'utf8'))?.[0];
-  return { unruly: { manifest, settings: { log, start: 'hang' }, start_timeout_ms: 600_000 }, pid };
+  const hasStarted = async () => {
+    const pid = await until('the plugin', () => /\d+/.exec(readFileSync(log, 'utf8'))?.[0]);
+    sandbox.defer(() => runs(pid) && process.kill(Number(pid), 'SIGKILL'));
+    return pid;
+  };
+  return { unruly: { manifest, settings: { log, start: 'hang' }, start_timeout_ms: 600_000 }, hasStarted };
 }
 
 test('a plugin is for the projects that its host names', async () => {
@@ -51,24 +55,23 @@ test('a plugin is for the projects that its host names', async () => {
 
 test('a plugin that hangs at its start holds up neither the others nor the stop', async () => {
   sandbox = new Sandbox();
-  const { unruly, pid } = hungPlugin();
+  const { unruly, hasStarted } = hungPlugin();
   const farm = await startEmbedded(sandbox, argsFor({ http: {}, unruly }));
+  const started = await hasStarted();
   await until('http', async () => (await farm.client.plugins()).hosts[0]?.plugins[0]?.ready);
-  sandbox.defer(() => runs(pid()!) && process.kill(Number(pid()), 'SIGKILL'));
   expect((await farm.client.plugins()).hosts[0]!.plugins[1]).toMatchObject({
     problem: 'It is still starting',
   });
   expect((await farm.ended(await submit(farm.client))).verdict).toBe('passed');
   await farm.process.stop();
-  await until('the plugin to end', () => !runs(pid()!));
+  await until('the plugin to end', () => !runs(started));
 });
 
 test('a host that exits at once takes its plugins along', async () => {
   sandbox = new Sandbox();
-  const { unruly, pid } = hungPlugin();
+  const { unruly, hasStarted } = hungPlugin();
   const { child, exited } = sandbox.start(['up', '--port', '0', ...argsFor({ unruly })]);
-  const started = await until('the plugin', pid);
-  sandbox.defer(() => runs(started) && process.kill(Number(started), 'SIGKILL'));
+  const started = await hasStarted();
   // Two of one kind might arrive as one.
   for (const signal of ['SIGINT', 'SIGTERM'] as const) child.kill(signal);
   expect(await exited).toBe(130);

@@ -9,7 +9,7 @@ import { type Seen, startModelServer, type Thought } from '../support/model-serv
 import { attach } from '../support/phones.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { until } from '../support/until.ts';
-import { call, startOffice, writeConfig } from './plugin-farm.ts';
+import { call, pluginsStarted, startOffice, writeConfig } from './plugin-farm.ts';
 
 const TO_CHECKOUT: Step[] = [
   { tap: 'Sign in' },
@@ -88,6 +88,7 @@ const judging =
     model = await startModelServer({ brain });
     await farm.client.model.set({ model: 'any', base_url: model.url, api_key: 'sk-test', retry_ms: 1 });
     await farm.idle(1);
+    await pluginsStarted(farm.client);
   });
   beforeEach(() => void ([office.wrong, requests] = [false, []]));
   afterAll(async () => {

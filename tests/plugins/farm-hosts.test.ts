@@ -4,7 +4,7 @@ import { startFleet } from '../support/farm.ts';
 import { fleetAvailable } from '../support/fleet-services.ts';
 import { attach } from '../support/phones.ts';
 import { Sandbox } from '../support/sandbox.ts';
-import { call, writeConfig } from './plugin-farm.ts';
+import { call, pluginsStarted, writeConfig } from './plugin-farm.ts';
 
 (fleetAvailable ? describe : describe.skip)('a fleet in which one host has plugins', () => {
   const sandbox = new Sandbox();
@@ -19,6 +19,7 @@ import { call, writeConfig } from './plugin-farm.ts';
     const { file } = writeConfig(sandbox, 'http://127.0.0.1:9');
     sandbox.start(['agent', '--enrol-emulators', '--plugins', file], { TAPFARM_TOKEN: token });
     await farm.idle(2);
+    await pluginsStarted(farm.client);
 
     const steps = [{ key: 'home' as const }, call('probe.read', { deed: 'count' })];
     const plugins = { probe: {} };

@@ -3,13 +3,23 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import type { FarmClient } from '#client';
 import type { Arguments, PluginCall, Step } from '#contracts';
 import { browserPath } from '../support/browser.ts';
 import type { Sandbox } from '../support/sandbox.ts';
+import { until } from '../support/until.ts';
 
 export const call = (tool: string, args?: Arguments, more: Partial<PluginCall> = {}): Step => ({
   call: { tool, args, ...more },
 });
+
+/** A host joins its farm without a plugin that is slow to start, as Chromium is on a busy machine. */
+export const pluginsStarted = (client: FarmClient) =>
+  until('the plugins', async () =>
+    (await client.plugins()).hosts
+      .flatMap(({ plugins }) => plugins)
+      .every(({ problem }) => problem !== 'It is still starting'),
+  );
 
 /** A shop's back office. `orders` is how many it has heard of. */
 export async function startOffice(sandbox: Sandbox, orders: () => number) {

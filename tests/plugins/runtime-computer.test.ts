@@ -11,6 +11,9 @@ import { until } from '../support/until.ts';
 
 const bench = pluginBench();
 
+/** The least time for a call that leaves the plugin its whole margin, of four seconds, to answer in. */
+const CALL_MS = 12_000;
+
 const SHOP = `<title>Shop</title><h1>Sign in</h1>
 <form action="/orders"><label>Email <input name="email"></label>
 <table><tr><td><input type="password" placeholder="Password"></table>
@@ -51,7 +54,7 @@ async function open(pages: Record<string, string>, options?: SessionOptions) {
   return { site, hits, start, ...(await start()) };
 }
 
-test('it is not ready without its browser', async () => {
+test('the computer plugin is not ready without its browser', async () => {
   const host = await bench.load({ computer: { settings: { browser: './no-browser' } } });
   expect(await host.summaries()).toMatchObject([
     { ready: false, problem: expect.stringContaining('no program ./no-browser') },
@@ -124,7 +127,7 @@ test('it is not ready without its browser', async () => {
     expect(await now('expect', {})).toMatch(/^blocked/);
     expect(await now('expect', { gone: {} })).toMatch(/^blocked/);
     expect(await now('expect', { gone: { role: 'buton' } })).toMatch(/^blocked/);
-    expect((await call('expect', { target: 'Never', wait_ms: 60_000 }, 5000)).outcome).toBe('failed');
+    expect((await call('expect', { target: 'Never', wait_ms: 60_000 }, CALL_MS)).outcome).toBe('failed');
 
     expect(await now('click', { target: 'Remove' })).toMatch(/^blocked: 2 elements/);
     expect(await now('click', { target: 'Pay' })).toBe('failed: text “Pay” is disabled');
@@ -225,7 +228,7 @@ test('it is not ready without its browser', async () => {
     expect((await call('click', { target: 'File' })).text).not.toContain('Private');
     await call('open', { url: '/' });
     await call('click', { target: 'Leave' });
-    expect(await verdict('expect', { gone: 'Leave', wait_ms: 1000 })).toBe('blocked: The page did not load');
+    expect(await verdict('expect', { gone: 'Leave', wait_ms: 5000 })).toBe('blocked: The page did not load');
     expect([other.connections, packets]).toEqual([0, 0]);
   });
 
@@ -242,7 +245,7 @@ test('it is not ready without its browser', async () => {
   test('a page that freezes leaves its click unknown', async () => {
     const { call } = await open({ '/': '<button onclick="for (;;);">Freeze</button>' });
     await call('open', { url: '/' });
-    expect((await call('click', { target: 'Freeze' }, 6000)).outcome).toBe('unknown');
+    expect((await call('click', { target: 'Freeze' }, CALL_MS)).outcome).toBe('unknown');
     expect((await call('observe', {}, 2000)).outcome).toBe('blocked');
   });
 

@@ -71,7 +71,7 @@ test('a read can wait for the backend, within the time of its step', async () =>
   const wait = (state: string, timeoutMs?: number) =>
     call('get', { url: '/slow-order', expect: { json: { state } }, wait_ms: 60_000 }, timeoutMs);
   expect((await wait('paid')).outcome).toBe('done');
-  expect((await wait('sent', 3000)).outcome).toBe('failed');
+  expect((await wait('sent', 6000)).outcome).toBe('failed');
 });
 
 test('nothing is allowed by default', async () => {

@@ -295,8 +295,8 @@ test("the operator's secret is masked as JSON, URLs, HTML and base64 spell it", 
 
 describe('a plugin that misbehaves', () => {
   test.each([
-    ['hang', 500, /did not answer in 500 ms/],
-    ['spin', 500, /did not answer in 500 ms/],
+    ['hang', 2000, /did not answer in 2000 ms/],
+    ['spin', 2000, /did not answer in 2000 ms/],
     ['crash', undefined, /exited with code 7/],
     ['lines', undefined, /stopped for writing/],
     ['line', undefined, /stopped for writing/],

@@ -32,6 +32,13 @@ const writing = (note: string) =>
 const caseOf = (...steps: Step[]): Case => ({ name: 'Notes', app: APP, steps: [launch, ...steps] });
 const valuesOf = (variables: Record<string, string>, secrets = {}) => ({ values: { variables, secrets } });
 
+const cite = (quote: string) => (seen: Parameters<typeof lastExhibit>[0]) =>
+  call('verdict', {
+    reason: 'So',
+    citations: [{ step: lastExhibit(seen).step, quote }],
+    verdict: 'passed',
+  });
+
 /** The case after its first run, as it would be stored. */
 async function learnt(source: Case, options: Parameters<typeof replayOn>[2] = {}, release = notes()) {
   const first = await replayOn(release, source, { withModel: true, ...options });
@@ -149,13 +156,7 @@ describe('the steps of a passed do', () => {
 
   test('leave a number of the day out of their postcondition', async () => {
     const words = 'tap "New note"; tap "Keep it"';
-    const checker = (seen: Parameters<typeof lastExhibit>[0]) =>
-      call('verdict', {
-        reason: 'So',
-        citations: [{ step: lastExhibit(seen).step, quote: 'Receipt 8152' }],
-        verdict: 'passed',
-      });
-    const { kept } = await learnt(caseOf({ do: words }), { checker });
+    const { kept } = await learnt(caseOf({ do: words }), { checker: cite('Receipt 8152') });
     expect(kept[0]?.postcondition).toEqual([{ expect: { matches: String.raw`Receipt [\d.,:]+` } }]);
   });
 
@@ -252,12 +253,6 @@ describe('nothing is kept', () => {
 });
 
 describe('a check', () => {
-  const cite = (quote: string) => (seen: Parameters<typeof lastExhibit>[0]) =>
-    call('verdict', {
-      reason: 'So',
-      citations: [{ step: lastExhibit(seen).step, quote }],
-      verdict: 'passed',
-    });
   const after = (claim: string) => caseOf({ tap: 'New note' }, { tap: 'Keep it' }, { check: claim });
 
   test('that only names a label becomes an assertion, which can fail', async () => {

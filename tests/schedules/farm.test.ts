@@ -139,7 +139,7 @@ describe('a schedule', () => {
   test('skips, allows or supersedes while its last batch is open', async () => {
     const { schedule, schedules, batches, channel, sent, fireSoon, fired, waited } = await desk();
     await channel('overlap', { on: 'failure' });
-    await schedule('slow', { batch: { ...QUICK, cases: [pause('Slow', 100_000)] } });
+    await schedule('slow', { batch: { ...QUICK, cases: [pause('Slow', 600_000)] } });
     const first = (await schedules.run('slow')).batch!;
     await fireSoon('slow', 500);
     const skipped = { outcome: 'skipped', reason: `Its batch ${first.number} is still running` };

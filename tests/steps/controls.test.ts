@@ -203,7 +203,7 @@ describe('assertions', () => {
   );
 
   test(
-    'count',
+    'count the matches, and say how many there are',
     onPhone(list, async ({ run }) => {
       const { receipts, reason } = await run([
         launch,
@@ -219,14 +219,20 @@ describe('assertions', () => {
 
   test(
     'take a toast for the input that brought it, and not for the next',
-    onPhone(list, async ({ run }) => {
+    onPhone(list, async ({ run, phone }) => {
+      // It stays up, so that it is still there to be mistaken however slow the steps are.
+      const { display } = phone.device;
+      const lingering = setInterval(
+        () => display.recentToast && display.showToast(display.recentToast),
+        1000,
+      );
       const { receipts, reason } = await run([
         launch,
         { tap: 'Save' },
         { expect_toast: 'saved' },
         { tap: 'Nothing' },
         { expect_toast: 'Saved', timeout_ms: 200 },
-      ]);
+      ]).finally(() => clearInterval(lingering));
       expect([receipts.slice(2), reason]).toEqual([
         ['done', 'done', 'failed'],
         expect.stringContaining('before the last input'),

@@ -179,10 +179,10 @@ describe('guards', () => {
     'end a task at its limit, and give the teardown its own',
     onPhone(plain, async ({ run }) => {
       const { verdict, reason, records } = await run([launch, { sleep: 600_000 }, { tap: 'Go' }], {
-        limits: { task_ms: 2000, cleanup_ms: 2000 },
+        limits: { task_ms: 5000, cleanup_ms: 5000 },
         teardown: [{ expect: 'Hello' }, { sleep: 600_000 }, { tap: 'Go' }],
       });
-      expect([verdict, reason]).toEqual(['blocked', expect.stringContaining('at most 2 s')]);
+      expect([verdict, reason]).toEqual(['blocked', expect.stringContaining('at most 5 s')]);
       expect(records.map(({ receipt }) => receipt)).toEqual([
         'done',
         'failed',
@@ -197,11 +197,11 @@ describe('guards', () => {
   test(
     'try a read that times out three times, and no more',
     onPhone(plain, async ({ run, phone }) => {
-      const limits = { observation_ms: 1000 };
+      const within = (ms: number) => run([launch], { limits: { observation_ms: ms } });
       phone.inject({ kind: 'slow-read', ms: 60_000, count: 2 });
-      expect((await run([launch], { limits })).verdict).toBe('passed');
+      expect((await within(4000)).verdict).toBe('passed');
       phone.inject({ kind: 'slow-read', ms: 60_000, count: 3 });
-      expect((await run([launch], { limits })).reason).toContain('could not be read in 3 tries');
+      expect((await within(1000)).reason).toContain('could not be read in 3 tries');
     }),
   );
 

@@ -128,7 +128,7 @@ describe('a secret', () => {
   test(
     'stays hidden in a crash, whose log is kept',
     onPhone(form, async ({ run }) => {
-      const { reason, records } = await run([launch, { tap: 'Send' }, { sleep: 5000 }], {}, values);
+      const { reason, records } = await run([launch, { tap: 'Send' }, { sleep: 600_000 }], {}, values);
       expect(reason + JSON.stringify(records)).not.toContain('correct-horse');
       expect(records.find(({ log }) => log)?.log).toContain('[secret WORD]');
     }),

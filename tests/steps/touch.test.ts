@@ -217,10 +217,10 @@ describe('scrolling a named container', () => {
   );
 });
 
-describe('a short-lived panel', () => {
+describe('a panel that hides', () => {
   const player = page(
     [
-      button('Controls', { set: { open: '{{!open}}' }, do: [{ after_ms: 2500, set: { open: false } }] }),
+      button('Controls', { set: { open: '{{!open}}' } }),
       button('Louder', count, { if: 'open' }),
       text('Volume {{n}}'),
     ],
@@ -242,7 +242,7 @@ describe('a short-lived panel', () => {
   );
 
   test(
-    'gets no blind input once it has gone',
+    'gets no blind input while it is hidden',
     onPhone(player, async ({ run, phone }) => {
       const { reason } = await run([launch, { swipe: [100, 900, 800, 900], require_visible: 'Louder' }]);
       expect([reason, phone.inputs]).toEqual([expect.stringContaining('It requires "Louder"'), []]);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import type { StreamEvent } from '#client';
-import { PROJECT_HEADER, totalsOf } from '#contracts';
+import { PROJECT_HEADER, type Task, totalsOf } from '#contracts';
 import { batchDesk, failing, HOME, pause } from './batch-desk.ts';
 import { ADMIN_TOKEN, type TestFarm } from './farm.ts';
 import { POOL } from './library-desk.ts';
@@ -73,10 +73,11 @@ export function describeBatches(farm: () => TestFarm) {
         pause('Short', 2, { id: 'b' }),
         pause('Long', 2500, { id: 'c' }),
       ];
+      const nameOf = ({ name }: Task) => name.replace(/^TF-\d+ /, '');
       const order = async () =>
         (await client.tasks()).tasks
           .toSorted((a, b) => a.attempts[0]!.created_at.localeCompare(b.attempts[0]!.created_at))
-          .map(({ name }) => name.replace(/^TF-\d+ /, ''));
+          .map(nameOf);
       const free = await holdPhones();
       const nightly = await create({ cases, settings, trigger: { kind: 'schedule' } });
       const review = await create({ cases: [pause('Pull request')], settings, branch: 'fix' });
@@ -84,8 +85,15 @@ export function describeBatches(farm: () => TestFarm) {
       await free();
       await Promise.all([nightly, review].map(waited));
       expect(await order()).toEqual(['Pull request', 'Seems long', 'Long', 'Short']);
+
+      // It is "Long", unless the machine stalled in another.
+      const took = ({ attempts: [attempt] }: Task) =>
+        Date.parse(attempt!.finished_at!) - Date.parse(attempt!.begun_at!);
+      const [slowest] = (await client.tasks()).tasks
+        .filter(({ batch }) => batch!.id === nightly.id)
+        .sort((a, b) => took(b) - took(a));
       await waited(await create({ cases, settings }));
-      expect((await order())[4]).toBe('Long');
+      expect((await order())[4]).toBe(nameOf(slowest!));
     });
 
     test('holds its tasks while it is paused, and a newer batch of the branch supersedes it in mid-run', async () => {

@@ -4,9 +4,10 @@ import { buildApk, parseApp, Phone } from '#simulator';
 import { browserPath, openPage } from './browser.ts';
 import { describeBatches } from './farm-batches.ts';
 import { describeLibrary } from './farm-library.ts';
+import { leaseOne, onOne } from './farm-one.ts';
 import { describeSteps } from './farm-steps.ts';
 import { describeWords } from './farm-words.ts';
-import { ADMIN_TOKEN, SHOP, type TestFarm } from './farm.ts';
+import { SHOP, type TestFarm } from './farm.ts';
 import { attach, unplugAtFirstInput } from './phones.ts';
 import { EXAMPLES, Sandbox } from './sandbox.ts';
 import { until } from './until.ts';
@@ -23,11 +24,13 @@ export function describeFarm(
   ];
   const [phone] = phones as [Phone];
   const own = new Phone({ serial: 'own', emulator: false, props: { 'debug.tapfarm.pool': '' } });
-  const onOne = { device: { id: 'one' } };
   let ownSerial: string;
   let farm: TestFarm;
-  const download = (path: string | null) =>
-    fetch(farm.url + path, { headers: { authorization: `Bearer ${ADMIN_TOKEN}` } });
+  const download = (path: string | null) => farm.client.download(path!);
+  const oneIsIdle = () =>
+    until('the device to be idle', async () =>
+      (await farm.client.devices()).devices.some((each) => each.stable_id === 'one' && each.state === 'idle'),
+    );
 
   beforeAll(async () => {
     ownSerial = (await attach(sandbox, [...phones, own]))[2]!;
@@ -86,6 +89,8 @@ export function describeFarm(
       ];
       const installs = () =>
         phone.commands.filter((command) => JSON.stringify(command).includes('pm install')).length;
+      // A phone's first task installs the driver's server.
+      await farm.ended(await farm.submit([{ key: 'home' }], onOne));
       const before = installs();
       expect([(await sandbox.run(args)).code, (await sandbox.run(args)).code]).toEqual([0, 0]);
       expect(installs() - before).toBe(1);
@@ -156,12 +161,12 @@ export function describeFarm(
       await farm.client.cancel(running.id);
       const { status, attempts } = await farm.ended(running);
       expect([status, attempts[0]?.steps.at(-1)?.receipt]).toEqual(['cancelled', 'not_run']);
-      await farm.idle(2);
+      await oneIsIdle();
       expect(phone.inputs).toHaveLength(inputs);
     });
 
     test('waits its turn by priority, and never shares a device', async () => {
-      const lease = await farm.client.lease(onOne);
+      const lease = await leaseOne(farm.client);
       const tasks = [];
       for (const priority of [0, 5, 0, -1])
         tasks.push(await farm.submit([{ launch: SHOP }], onOne, { priority }));
@@ -222,7 +227,7 @@ export function describeFarm(
       );
       // A lease resumes an app where it was, so a task puts it at its start.
       await farm.ended(await farm.submit([{ launch: 'com.android.settings' }], onOne));
-      const lease = await holder!.lease(onOne);
+      const lease = await leaseOne(holder!);
       const result = await holder!.drive(lease.id, {
         steps: [{ launch: 'com.android.settings' }, { tap: 'Battery' }, { expect: 'Charged' }],
       });
@@ -240,20 +245,22 @@ export function describeFarm(
       await expect(holder!.screen(lease.id)).rejects.toMatchObject({ status: 404 });
     });
 
-    test('goes to one of many who ask at once, under a rising number, and ends when it is left idle', async () => {
+    test('goes to one of many who ask at once, under a rising number', async () => {
       const fences = [];
       for (let round = 0; round < 2; round++) {
-        await until(
-          'the device',
-          async () =>
-            (await farm.client.devices()).devices.find((each) => each.stable_id === 'one')?.state === 'idle',
-        );
-        const asked = await Promise.allSettled(
-          Array.from({ length: 8 }, () => farm.client.lease({ ...onOne, idle_ms: 1000 })),
-        );
-        fences.push(...asked.flatMap((each) => (each.status === 'fulfilled' ? [each.value.fence] : [])));
+        await oneIsIdle();
+        const asked = await Promise.allSettled(Array.from({ length: 8 }, () => farm.client.lease(onOne)));
+        const won = asked.flatMap((each) => (each.status === 'fulfilled' ? [each.value] : []));
+        for (const { id } of won) await farm.client.release(id);
+        fences.push(won.map(({ fence }) => fence));
       }
-      expect(fences).toEqual([fences[0], fences[0]! + 1]);
+      expect(fences).toEqual([[expect.any(Number)], [fences[0]![0]! + 1]]);
+    });
+
+    test('ends when it is left idle, and frees its device', async () => {
+      const { id } = await leaseOne(farm.client, { idle_ms: 1000 });
+      await oneIsIdle();
+      await expect(farm.client.screen(id)).rejects.toMatchObject({ code: 'no_lease' });
     });
   });
 
@@ -298,7 +305,7 @@ export function describeFarm(
       await page.getByRole('article').filter({ hasText: 'Android 11' }).getByText('idle').waitFor();
       await page.getByRole('link', { name: 'Tasks', exact: true }).click();
 
-      const lease = await until('the device', () => farm.client.lease(onOne).catch(() => undefined));
+      const lease = await leaseOne(farm.client);
       const name = '<img src=x onerror=alert(1)> 结账';
       await farm.submit([{ launch: SHOP }, { tap: 'Sign in' }, { expect: 'Paid', timeout_ms: 500 }], {
         name,

@@ -1,3 +1,4 @@
+import type { ServerResponse } from 'node:http';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { Redis } from 'ioredis';
 import { Client } from 'pg';
@@ -70,11 +71,13 @@ export function describeReplicas(farm: () => TestFarm) {
       const crashed = await schedule('crashed');
       const { id: firingId, batch } = await schedules.run('crashed');
       await sent(1);
-      chat.fail('mended', (response) => response.writeHead(503).end());
+      // The receiver stays down until the retry's job is lost, however long that takes.
+      chat.fail('mended', ...Array(20).fill((response: ServerResponse) => response.writeHead(503).end()));
       await notifications.resend((await sent(1))[0]!.id);
       await until('a retry to wait', async () => (await notifications.deliveries()).deliveries[0]!.reason);
 
       await Promise.all([wipe('schedules'), wipe('deliveries')]);
+      chat.fail('mended');
       await sql('UPDATE "Schedule" SET "nextAt" = $1 WHERE id = ANY($2)', threeDaysBefore, [
         late.id,
         lost.id,

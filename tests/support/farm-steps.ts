@@ -3,13 +3,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import type { Phone } from '#simulator';
+import { leaseOne, onOne } from './farm-one.ts';
 import { SHOP, type TestFarm } from './farm.ts';
 import type { Sandbox } from './sandbox.ts';
 
 /** What the wider step language asks of a farm. `phone` is the device "one". */
 export function describeSteps(sandbox: Sandbox, phone: Phone, farm: () => TestFarm) {
-  const onOne = { device: { id: 'one' } };
-
   describe('steps on a farm', () => {
     test("push a flow's files, and keep what they pull with the task", async () => {
       const photo = randomBytes(3 << 20);
@@ -77,9 +76,8 @@ export function describeSteps(sandbox: Sandbox, phone: Phone, farm: () => TestFa
     });
 
     test('take a reference from the screen as text, and answer with what changed', async () => {
-      await farm().idle(2);
       const { client } = farm();
-      const lease = await client.lease(onOne);
+      const lease = await leaseOne(client);
       await client.drive(lease.id, { steps: [{ launch: SHOP, start: 'restart' }] });
       const ref = (await client.screen(lease.id)).elements.find(({ text }) => text === 'Sign in')?.ref;
       const tapped = await client.drive(lease.id, { steps: [{ tap: { ref } }, { tap: { id: 'email' } }] });

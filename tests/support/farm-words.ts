@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import type { ModelSettings, TaskRequest } from '#contracts';
 import type { Phone } from '#simulator';
+import { leaseOne, onOne } from './farm-one.ts';
 import { SHOP, type TestFarm } from './farm.ts';
 import { literalModel, roleOf, stepsDone, allText } from './literal-model.ts';
 import { type Seen, startModelServer } from './model-server/index.ts';
@@ -24,12 +25,12 @@ export function describeWords(sandbox: Sandbox, phone: Phone, farm: () => TestFa
   const useModel = (more: Partial<ModelSettings> = {}) =>
     farm().client.model.set({ model: 'first', base_url: server.url, api_key: KEY, retry_ms: 1, ...more });
   const search = (request: Partial<TaskRequest> = {}) =>
-    farm().submit([{ do: SEARCH }], { app: SHOP, device: { id: 'one' }, replay: { kept: 'none' } }, request);
+    farm().submit([{ do: SEARCH }], { app: SHOP, ...onOne, replay: { kept: 'none' } }, request);
   const reaches = (id: string, status: string) =>
     until(status, async () => (await farm().client.task(id)).status === status);
-  const stalling = async (request?: Partial<TaskRequest>) => {
+  const stalling = async (request?: Partial<TaskRequest>, submit = () => search(request)) => {
     [stallAt, stalled] = [1, 0];
-    const task = await search(request);
+    const task = await submit();
     await until('the model to stall', () => stalled > 0);
     stallAt = undefined;
     return task;
@@ -118,17 +119,14 @@ export function describeWords(sandbox: Sandbox, phone: Phone, farm: () => TestFa
 
       test("keep the task's secrets out of its guidance", async () => {
         await farm().client.setSecret('WORD', 'Hunter2-Zebra');
-        const task = await farm().submit([{ sleep: 30_000 }, { do: 'type "${secrets.WORD}"' }]);
+        const task = await farm().submit([{ sleep: 600_000 }, { do: 'type "${secrets.WORD}"' }]);
         await farm().client.guide(task.id, 'It is hunter2-zebra');
         await farm().client.cancel(task.id);
         expect((await farm().ended(task)).guidance[0]?.text).toBe('It is [secret WORD]');
       });
 
       test('take a goal with its app, and go on at once when the model is changed during a wait', async () => {
-        [stallAt, stalled] = [1, 0];
-        const task = await farm().client.submit({ goal: SEARCH, app: SHOP, device: { id: 'one' } });
-        await until('the model to stall', () => stalled > 0);
-        stallAt = undefined;
+        const task = await stalling({}, () => farm().client.submit({ goal: SEARCH, app: SHOP, ...onOne }));
         await useModel({ model: 'second' });
         expect([(await farm().ended(task)).verdict, server.requests.at(-1)?.model]).toEqual([
           'passed',
@@ -137,11 +135,13 @@ export function describeWords(sandbox: Sandbox, phone: Phone, farm: () => TestFa
       });
 
       test('pause without using up their time, and look afresh when resumed', async () => {
-        const task = await stalling({ limits: { task_ms: 8000 } });
+        // The work has to fit in this on a busy machine, and the pause outlasts it.
+        const limit = 20_000;
+        const task = await stalling({ limits: { task_ms: limit } });
         expect((await farm().client.pause(task.id)).status).toBe('pausing');
         await reaches(task.id, 'paused');
         const inputs = phone.inputs.length;
-        expect((await farm().client.task(task.id, { wait_ms: 8000 })).status).toBe('paused');
+        expect((await farm().client.task(task.id, { wait_ms: limit })).status).toBe('paused');
         expect(phone.inputs.length).toBe(inputs);
         await farm().client.resume(task.id);
         expect((await farm().ended(task)).verdict).toBe('passed');
@@ -161,11 +161,7 @@ export function describeWords(sandbox: Sandbox, phone: Phone, farm: () => TestFa
         const before = phone.inputs.length;
         const task = await stalling({ tape: true });
         expect((await sandbox.run(['tasks', 'pause', task.id, '--release'])).stdout).toContain('is paused');
-        const lease = await until('the device', () =>
-          farm()
-            .client.lease({ device: { id: 'one' } })
-            .catch(() => undefined),
-        );
+        const lease = await leaseOne(farm().client);
         await farm().client.release(lease.id);
         await expect(farm().client.resume(task.id)).rejects.toMatchObject({ code: 'device_used' });
         await sandbox.run(['tasks', 'resume', task.id, '--confirm']);

@@ -58,7 +58,7 @@ test('lists a project in dispatch order, and counts all who come first on the sa
 test("puts running tasks first, and counts a paused batch's tasks as ahead of nobody", async () => {
   const { client } = await desk();
   await farm().idle(2);
-  const long = [await client.submit(named('Long', 60_000)), await client.submit(named('Long', 60_000))];
+  const long = [await client.submit(named('Long', 600_000)), await client.submit(named('Long', 600_000))];
   await until('both to run', async () => (await client.queue()).totals.running === 2);
   const cases = Array.from({ length: 10 }, (_, at) => ({
     case: { ...named(`Case ${at}`).case!, id: `${at}.yaml` },
