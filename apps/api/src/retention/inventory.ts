@@ -14,7 +14,7 @@ export interface Stock {
   space: Space;
   /** A UI tree's name may lack its .gz. */
   sizeOf(name: string): number;
-  /** Files and APKs. */
+  /** Files, sheets and APKs. */
   uploads: Stored[];
 }
 
@@ -43,7 +43,7 @@ export class Inventory {
       space.total += blob.size;
       space[kind] += blob.size;
       if (kind !== 'reports') sizes.set(keyOf(blob.name), blob.size);
-      if (/^[0-9a-f]{64}\.(?:bin|apk)$/.test(blob.name)) uploads.push(blob);
+      if (/^[0-9a-f]{64}\.(?:bin|sheet|apk)$/.test(blob.name)) uploads.push(blob);
     }
     return { space, uploads, sizeOf: (name) => sizes.get(keyOf(name)) ?? 0 };
   }
