@@ -159,6 +159,16 @@ describe('what a task learns', () => {
     ]);
   });
 
+  test('is saved as a new case once the case that it made is archived', async () => {
+    const { client, run } = await desk();
+    const task = await run({ case: worded(PAY, { steps: [{ expect: 'Pay' }] }) });
+    const first = await client.saveTask(task.id);
+    await client.updateCase(first.id, { archived: true });
+    const second = await client.saveTask(task.id);
+    expect(second).toMatchObject({ number: 'TF-2', archived: false, changed: true });
+    expect(await client.saveTask(task.id)).toMatchObject({ id: second.id, changed: false });
+  });
+
   test('is dropped if its words were edited meanwhile', async () => {
     const { client, submit, ended, holdPhones, origins } = await desk();
     await client.saveCase({ number: 'TC-1', case: worded(PAY) });

@@ -69,7 +69,7 @@ export class RevisionsService {
       const earlier =
         number === undefined
           ? await tx.caseVersion.findMany({
-              where: { taskId: id, number: 1, branch },
+              where: { taskId: id, number: 1, branch, savedCase: { archived: false } },
             })
           : [];
       const same = earlier.find((each) => sameContent(each.content as Case, content));
