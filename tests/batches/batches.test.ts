@@ -160,6 +160,17 @@ describe('results', () => {
     expect((await client.saveTask(items[0]!.tasks[1]!.id)).case).toEqual(failing('Fails').case);
   });
 
+  test('a retry keeps the tape that was asked for, and so does a rerun of that', async () => {
+    const { client, app, clubBuild, ended, runBatch, phones } = await desk();
+    const steps = [{ tap: 'Visit' }, { expect: { matches: 'Visits: [23]' }, timeout_ms: 1000 }];
+    const settings = { tape: true, retries: 1, device: { id: (await phones())[0]!.id } };
+    const cases = [{ case: { name: 'Twice', app, steps } }];
+    const { items } = await runBatch({ cases, settings, build_id: await clubBuild() });
+    const retry = items[0]!.tasks[1]!.id;
+    for (const id of [retry, (await ended(await client.rerun(retry))).id])
+      expect((await client.saveTask(id, { exact: true })).version.origin).toBe('recorded');
+  });
+
   test('stops after a failure, and copies what did not pass', async () => {
     const { batches, runBatch, items, phones } = await desk();
     const cases = [

@@ -112,7 +112,7 @@ async function addRerun(tx: Transaction, id: string, rerun: Rerun): Promise<bool
     projectId: true, requestHash: true, name: true, case: true, variables: true, stepCount: true, repeatable: true,
     buildId: true, deviceId: true, pool: true, minApi: true, maxApi: true, priority: true, submittedBy: true,
     caseId: true, caseVersion: true, branch: true, turn: true, row: true, setups: true, batchId: true, position: true,
-    computer: true, plugins: true, defaulted: true,
+    computer: true, plugins: true, defaulted: true, tape: true,
   } as const;
   const task = await tx.task.findUniqueOrThrow({ where: { id }, select });
   if ((await whyBarred(tx, task.projectId, { ...task, ...rerun })) !== undefined) return false;

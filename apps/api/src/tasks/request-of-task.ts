@@ -48,13 +48,14 @@ export async function requestOfTask(db: Database, projectId: string, id: string)
     execution_target: own.execution_target === ran.execution_target ? undefined : ran.execution_target,
   });
 
+  const tape = task.tape || undefined;
   if (task.caseId !== null && task.caseVersion !== null) {
     const own = await contentOf(db, task.caseId, task.caseVersion);
-    return { saved_case: task.caseId, row, ...request, ...settingsOver(own) };
+    return { saved_case: task.caseId, row, tape, ...request, ...settingsOver(own) };
   }
   const goal = ran.steps.at(-1)?.do;
   const asGoal = goal === undefined ? undefined : withLaunch(caseOfGoal(goal, ran.app));
   return asGoal && same(asGoal.steps, ran.steps)
     ? { goal, app: ran.app, ...request, ...settingsOver(asGoal) }
-    : { case: ran, ...request, ...settingsOver(ran) };
+    : { case: ran, tape, ...request, ...settingsOver(ran) };
 }
