@@ -327,6 +327,14 @@ describe('on a farm', () => {
       const { problems } = await preview({ ...callers(14), 'long.yaml': long });
       expect(problems).toEqual([{ file: '13.yaml', message: expect.stringContaining('20 MiB') }]);
     });
+
+    test('may lie as deep as their paths allow', async () => {
+      const paths = Array.from({ length: 500 }, (_, at) => `${at}/${'a/'.repeat(90)}flow.yaml`);
+      const { cases } = await farm.client.previewFlows({
+        files: paths.map((path) => ({ path, text: '- key: back' })),
+      });
+      expect(cases.map(({ file }) => file)).toEqual(paths);
+    });
   });
 
   test('an upload that is too large, malformed or not allowed is refused', async () => {

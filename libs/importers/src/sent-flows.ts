@@ -46,6 +46,7 @@ function inMemory(files: FlowImportRequest['files']): FileSource {
   const contents = new Map(files.map(({ path, text }) => [join(path), Buffer.from(text)]));
   const paths = new Set(contents.keys());
   for (const path of paths) paths.add(dirname(path));
+  const folders = Map.groupBy(paths, (path) => dirname(path));
   const realpath = (path: string): Promise<string> =>
     paths.has(join(path))
       ? Promise.resolve(join(path))
@@ -60,8 +61,8 @@ function inMemory(files: FlowImportRequest['files']): FileSource {
     },
     async readdir(path) {
       const folder = await realpath(path);
-      return [...paths]
-        .filter((each) => each !== folder && dirname(each) === folder)
+      return (folders.get(folder) ?? [])
+        .filter((each) => each !== folder)
         .map((each) => ({ name: basename(each), isDirectory: () => !contents.has(each) }));
     },
   };
