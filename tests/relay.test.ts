@@ -169,6 +169,18 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
     expect((await ask({ messages }, { id: 'task-2' })).meter.cached_tokens).toBe(0);
   });
 
+  test.each([
+    [undefined, 2.5],
+    [3, 3],
+  ])('prices what is written to the cache, given a price of %s, at %s', async (given, price) => {
+    const prices = { big: { input: 2, cached_input: 0, cache_write: given, output: 0 } };
+    const { ask } = await rig(transport, { settings: { prices }, server: { cacheWrites: true } });
+    const { meter } = await ask({ messages: [{ role: 'user', text: 'one row of the list\n'.repeat(400) }] });
+    const [input, written] = [meter.input_tokens ?? NaN, meter.cache_write_tokens ?? NaN];
+    expect(written).toBeGreaterThan(2000);
+    expect(meter.cost).toBeCloseTo((written * price + (input - written) * 2) / 1e6, 12);
+  });
+
   test('leaves usage and cost unknown when the provider does not say', async () => {
     const { ask } = await rig(transport, {
       server: { usage: false },

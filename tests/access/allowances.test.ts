@@ -28,7 +28,7 @@ let [projects, asked] = [0, 0];
 
 beforeAll(async () => {
   sandbox.env.TAPFARM_RATE_LIMIT = String(RATE);
-  model = await startModelServer({ brain: (seen) => (asked++, literalModel(seen)) });
+  model = await startModelServer({ brain: (seen) => (asked++, literalModel(seen)), cacheWrites: true });
   sandbox.defer(() => model.close());
   await attach(
     sandbox,

@@ -30,6 +30,7 @@ export type ModelChoice = z.infer<typeof ModelChoice>;
 const Price = strict({
   input: z.number().min(0),
   cached_input: z.number().min(0).optional(),
+  cache_write: z.number().min(0).optional(),
   output: z.number().min(0),
 });
 
@@ -67,7 +68,7 @@ export const ModelSettings = strict({
   prices: z
     .record(label(200), Price)
     .optional()
-    .describe('For each model, the price of a million tokens of input, cached_input and output'),
+    .describe('For each model, the price of a million tokens of input, cached_input, cache_write and output'),
 }).meta({ id: 'ModelSettings' });
 export type ModelSettings = z.infer<typeof ModelSettings>;
 
@@ -137,6 +138,10 @@ export const Meter = z.object({
   transport: z.enum(['websocket', 'responses', 'chat']),
   input_tokens: z.int().nullable().describe('Null where the provider did not say'),
   cached_tokens: z.int().nullable(),
+  cache_write_tokens: z
+    .int()
+    .optional()
+    .describe("Those of the input that went into the provider's cache, if it says so"),
   output_tokens: z.int().nullable(),
   cost: z.number().nullable(),
   duration_ms: z.int(),

@@ -57,11 +57,7 @@ export class ChatReader {
     if (!chunk) throw new Failure('passing', 'The provider sent a chunk that is not of Chat Completions');
     const { usage } = chunk;
     if (usage)
-      this.#call.tally.report(
-        usage.prompt_tokens,
-        usage.prompt_tokens_details?.cached_tokens,
-        usage.completion_tokens,
-      );
+      this.#call.tally.report(usage.prompt_tokens, usage.prompt_tokens_details, usage.completion_tokens);
     const { delta, finish_reason: reason } = chunk.choices?.[0] ?? {};
     const text = (delta?.content ?? '') + (delta?.refusal ?? '');
     this.#text += text;

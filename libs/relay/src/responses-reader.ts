@@ -46,12 +46,7 @@ export class ResponsesReader {
     if (!event) throw malformed();
     const { type, item, delta, response = {} } = event;
     const { usage } = response;
-    if (usage)
-      this.#call.tally.report(
-        usage.input_tokens,
-        usage.input_tokens_details?.cached_tokens,
-        usage.output_tokens,
-      );
+    if (usage) this.#call.tally.report(usage.input_tokens, usage.input_tokens_details, usage.output_tokens);
     if (typeof delta === 'string') this.#guard.wrote(delta.length);
     switch (type) {
       case 'response.output_item.added':

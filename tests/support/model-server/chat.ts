@@ -98,7 +98,7 @@ function* chunksOf(model: string, said: Said): Generator<ChatCompletionChunk> {
   }
   yield chunk({}, said.cutOff ? 'length' : said.calls.length > 0 ? 'tool_calls' : 'stop');
   if (!said.usage) return;
-  const { input, cached, output } = said.usage;
+  const { input, cached, written, output } = said.usage;
   yield {
     ...head,
     choices: [],
@@ -106,7 +106,7 @@ function* chunksOf(model: string, said: Said): Generator<ChatCompletionChunk> {
       prompt_tokens: input,
       completion_tokens: output,
       total_tokens: input + output,
-      prompt_tokens_details: { cached_tokens: cached },
+      prompt_tokens_details: { cached_tokens: cached, cache_write_tokens: written },
     },
   };
 }

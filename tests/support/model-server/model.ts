@@ -26,6 +26,8 @@ export interface ModelOptions {
   contextWindow?: number;
   /** False never reports it. */
   usage?: boolean;
+  /** True counts what it writes to its cache, as OpenAI's models do from GPT-5.6 on. */
+  cacheWrites?: boolean;
 }
 
 export interface Refusal {
@@ -114,13 +116,15 @@ export class Model {
     }
 
     const cached = tokens.read();
+    const written = this.#options.cacheWrites ? tokens.cacheable - cached : 0;
     // A reply that is never finished does not cost the brain a turn.
     const broken = fault?.kind === 'drop' || fault?.kind === 'endless';
     const name = (fault?.kind === 'endless' && fault.tool) || prompt.tools[0]?.name;
     const unfinished = name ? { calls: [{ name, arguments: '{"' }] } : { text: 'So far' };
     const said = this.#said(seen, broken ? unfinished : await this.#options.brain(seen));
     const output = tokensOf(said.text + said.calls.map((call) => call.name + call.arguments).join(''));
-    const usage = this.#options.usage === false ? undefined : { input: tokens.input, cached, output };
+    const usage =
+      this.#options.usage === false ? undefined : { input: tokens.input, cached, written, output };
     const all = events({ ...said, usage, endless: fault?.kind === 'endless' });
     if (fault?.kind !== 'drop') return stream(exchange, all);
     const ending = transport === 'chat' && usage ? 2 : 1;

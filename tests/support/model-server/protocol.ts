@@ -48,7 +48,7 @@ export interface Said {
   cutOff: boolean;
   /** The last call's arguments never end. */
   endless: boolean;
-  usage?: { input: number; cached: number; output: number };
+  usage?: { input: number; cached: number; written: number; output: number };
 }
 
 /** Each applies once, or `times`, to the next requests that it can apply to. */

@@ -82,7 +82,7 @@ export function* responseEvents(id: string, model: string, output: ResponseOutpu
   const status = said.cutOff ? 'incomplete' : 'completed';
   const usage = said.usage && {
     input_tokens: said.usage.input,
-    input_tokens_details: { cached_tokens: said.usage.cached, cache_write_tokens: 0 },
+    input_tokens_details: { cached_tokens: said.usage.cached, cache_write_tokens: said.usage.written },
     output_tokens: said.usage.output,
     output_tokens_details: { reasoning_tokens: 0 },
     total_tokens: said.usage.input + said.usage.output,

@@ -39,6 +39,8 @@ async function messageTokens(message: Message) {
   return tokens;
 }
 
+const cacheable = (tokens: number) => (tokens < CACHE_MINIMUM ? 0 : tokens - (tokens % CACHE_STEP));
+
 /** The prompts that have been seen, as a tree of their parts. */
 type Prefixes = Map<string, Prefixes>;
 
@@ -57,8 +59,10 @@ export class PromptCache {
       this.#sizes.set(key, size);
       parts.push([key, size]);
     }
+    const input = parts.reduce((sum, [, size]) => sum + size, 0);
     return {
-      input: parts.reduce((sum, [, size]) => sum + size, 0),
+      input,
+      cacheable: cacheable(input),
       /** Only a prompt that the model reads enters the cache. Gives the tokens that were there already. */
       read: () => this.#read(parts),
     };
@@ -72,6 +76,6 @@ export class PromptCache {
       else node.set(key, new Map());
       node = node.get(key) as Prefixes;
     }
-    return shared < CACHE_MINIMUM ? 0 : shared - (shared % CACHE_STEP);
+    return cacheable(shared);
   }
 }

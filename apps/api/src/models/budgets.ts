@@ -10,7 +10,7 @@ import {
   tokensIn,
   tokensOf,
 } from '#contracts';
-import { chooseModel, costOf } from '#relay';
+import { chooseModel, costOf, type Tokens } from '#relay';
 import { Database } from '../database/database.ts';
 import { Prisma } from '../database/generated/client.ts';
 import { ApiError } from '../http/api-error.ts';
@@ -63,12 +63,14 @@ export class Budgets {
     const { model } = chooseModel(settings, request, choice ?? undefined);
     const prompt =
       tokensIn(request.instructions + JSON.stringify(request.tools)) + tokensOf(request.messages);
-    const chargeFor = (input: number, output: number, cached?: number | null): Charge => ({
+    const chargeFor = (used: Tokens): Charge => ({
       calls: 1,
-      tokens: input + output,
-      cost: costOf(settings.prices, model, { input, cached, output }),
+      tokens: used.input + used.output,
+      cost: costOf(settings.prices, model, used),
     });
-    const advance = await this.#advance(projectId, chargeFor(prompt, REPLY_TOKENS), model, signal);
+    // At its dearest, the whole prompt is written to the provider's cache.
+    const estimate = chargeFor({ input: prompt, written: prompt, output: REPLY_TOKENS });
+    const advance = await this.#advance(projectId, estimate, model, signal);
 
     return async (ask, record) => {
       const renewal = setInterval(() => void this.#renew(advance.id).catch(warn), RENEW_MS);
@@ -78,7 +80,12 @@ export class Budgets {
       const read = reply ?? (meter.tries > 0 && (fault?.kind === 'cut_off' || fault?.kind === 'interrupted'));
       const input = meter.input_tokens ?? (read ? prompt : 0);
       const output = meter.output_tokens ?? (reply ? tokensOf([reply]) : 0);
-      const used = chargeFor(input, output, meter.cached_tokens);
+      const used = chargeFor({
+        input,
+        cached: meter.cached_tokens,
+        written: meter.cache_write_tokens,
+        output,
+      });
       // An error here would have the answer asked for again, and paid for twice.
       await this.#settle(advance, used, await record?.(answer)).catch(warn);
       return answer;

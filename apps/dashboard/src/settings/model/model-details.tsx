@@ -7,13 +7,12 @@ import { compact } from '../../kit/form-values.ts';
 import { EFFORTS, RoleFields } from '../../kit/model-choice.tsx';
 import { useWords } from './words.ts';
 
-const COLUMNS = { base: 1, '560px': 3 };
 const WAITS = [
   ['request_ms', 300],
   ['retry_ms', 10],
   ['rate_limit_ms', 60],
 ] as const;
-const PRICES = ['input', 'cached_input', 'output'] as const;
+const PRICES = ['input', 'cached_input', 'cache_write', 'output'] as const;
 
 export type ModelDraft = Partial<Omit<ModelSettings, 'prices'>> & {
   prices?: Record<string, Partial<Record<(typeof PRICES)[number], number>> | undefined>;
@@ -53,8 +52,8 @@ export function ModelDetails({ value, set, disabled }: Props): ReactNode {
       onChange={(given) => set({ [key]: given })}
     />
   );
-  const grid = (fields: ReactNode): ReactNode => (
-    <SimpleGrid type="container" cols={COLUMNS} spacing="sm">
+  const grid = (fields: ReactNode, columns: number = 3): ReactNode => (
+    <SimpleGrid type="container" cols={{ base: 1, '560px': columns }} spacing="sm">
       {fields}
     </SimpleGrid>
   );
@@ -88,6 +87,7 @@ export function ModelDetails({ value, set, disabled }: Props): ReactNode {
                   }
                 />
               )),
+              PRICES.length,
             )}
           </Fieldset>
         )),
