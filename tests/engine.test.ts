@@ -1,11 +1,9 @@
 import { describe, expect, test } from '@jest/globals';
 import { Halt } from '#engine';
 import { SHOP } from './support/farm.ts';
-import { APP, app, button, onPhone, text } from './support/workbench.ts';
+import { APP, app, button, field, launch, onPhone, text } from './support/workbench.ts';
 
 const it = test.concurrent;
-const launch = { launch: APP };
-const field = (bind: string, more = {}) => ({ type: 'field', id: bind, bind, hint: bind, ...more });
 const form = (...body: object[]) => ({
   apps: [app({ form: { body }, done: { body: [text('Welcome')] } }, { vars: { a: '', b: '' } })],
 });
@@ -61,7 +59,7 @@ describe('settling', () => {
   });
 
   it(
-    'taps "Next" once on each of two pages, however slow the first',
+    'taps "Next" once on each of two pages, though the first is slow to leave',
     onPhone(pages(500), async ({ run, taps }) => {
       expect(await run([launch, { tap: 'Next' }, { tap: 'Next' }, { expect: 'End' }])).toMatchObject({
         verdict: 'passed',
@@ -299,7 +297,7 @@ describe('the verdict', () => {
   );
 
   it(
-    'is not reached by searching a list for what it lacks',
+    'says so when a list has been searched to both ends',
     onPhone({}, async ({ run }) => {
       expect((await run([{ launch: 'com.android.settings' }, { scroll_to: 'Nothing' }])).reason).toContain(
         'Scrolled to both ends',
@@ -321,12 +319,18 @@ describe('the verdict', () => {
 
 describe('the on-device server', () => {
   it(
-    'is started again when it dies',
+    'is started again when it dies in mid-run',
     onPhone({}, async ({ run, phone }) => {
-      phone.once('input', () => setTimeout(() => phone.inject({ kind: 'server-crash' }), 50));
-      expect(
-        await run([{ launch: SHOP }, { tap: 'Sign in' }, { sleep: 300 }, { expect: 'Welcome back' }]),
-      ).toMatchObject({ verdict: 'passed' });
+      const crashAtRead = ({ line }: { line: string }) => {
+        if (!line.endsWith('/source')) return;
+        phone.off('command', crashAtRead);
+        phone.inject({ kind: 'server-crash' });
+      };
+      phone.once('input', () => phone.on('command', crashAtRead));
+      expect(await run([{ launch: SHOP }, { tap: 'Sign in' }, { expect: 'Welcome back' }])).toMatchObject({
+        verdict: 'passed',
+      });
+      expect(phone.commands.filter(({ line }) => line.includes('am instrument'))).toHaveLength(2);
     }),
   );
 

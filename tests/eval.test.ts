@@ -48,7 +48,6 @@ describe('the tasks', () => {
   test.concurrent.each(named(solvable))('%s is achieved by its solution on sound apps', async (_, task) => {
     expect(await after(task.solution, task, appsWith())).toMatchObject({
       said: expect.stringMatching(/^passed/),
-
       achieved: true,
     });
   });

@@ -16,9 +16,10 @@ import { watcher } from './support/watcher.ts';
           .client.lease({ device: { pool: 'simulated' } })
           .catch(() => undefined),
       );
+      // Before anyone watches, so that the first frame is not of what an earlier test has left.
+      await farm().client.drive(id, { steps: [{ key: 'home' }] });
       const viewer = watcher(farm().client, device.id);
       try {
-        await farm().client.drive(id, { steps: [{ key: 'home' }] });
         const home = await viewer.frame();
         await farm().client.drive(id, { steps: [{ launch: SHOP }] });
         expect(await viewer.frame(home)).not.toBe(home);

@@ -1,29 +1,17 @@
-import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { afterAll, describe, expect, jest, test } from '@jest/globals';
+import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { describe, expect, jest, test } from '@jest/globals';
 import { withLaunch } from '#contracts';
 import { readFlows } from '#importers';
 import { importFlows } from '../apps/cli/src/commands/import.ts';
-import { onPhone, type workbench } from './support/workbench.ts';
-
-const SHOP = 'com.example.shop';
-const root = await mkdtemp(join(tmpdir(), 'tapfarm-maestro-'));
-afterAll(() => rm(root, { recursive: true }));
+import { folderOf } from '../libs/importers/test/folder.ts';
+import { SHOP } from './support/farm.ts';
+import { onPhone, type Workbench } from './support/workbench.ts';
 
 const flow = (commands: string, header = '') => `appId: ${SHOP}\n${header}\n---\n${commands}`;
 
-async function folderOf(files: Record<string, string>) {
-  const folder = await mkdtemp(join(root, 'flows-'));
-  for (const [name, content] of Object.entries(files)) {
-    await mkdir(dirname(join(folder, name)), { recursive: true });
-    await writeFile(join(folder, name), content);
-  }
-  return folder;
-}
-
 /** Runs the one case that these files make, with what `--var` would give. */
-async function run(bench: Awaited<ReturnType<typeof workbench>>, files: Record<string, string>, given = {}) {
+async function run(bench: Workbench, files: Record<string, string>, given = {}) {
   const flows = await readFlows([await folderOf(files)]);
   expect(flows).toHaveLength(1);
   const source = withLaunch(flows[0]!.case);

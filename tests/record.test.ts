@@ -4,6 +4,7 @@ import { ADMIN_TOKEN, SHOP, startEmbedded } from './support/farm.ts';
 import { attach } from './support/phones.ts';
 import { navigate, recording, tap, type } from './support/recording.ts';
 import { Sandbox } from './support/sandbox.ts';
+import { until } from './support/until.ts';
 
 let sandbox: Sandbox;
 beforeEach(() => void (sandbox = new Sandbox()));
@@ -20,7 +21,7 @@ test('what a finger did on one phone replays on another of a different resolutio
     type('zq7xkw9j'),
     navigate('back'),
     tap('submit'),
-    async () => session.running.prints(/tap "Sign in"[^]*tap /),
+    () => until('the shop to sign in', () => session.phone.screen.name === 'catalogue'),
   );
   await session.does(
     (person) => person.swipe([0.5, 0.8], [0.5, 0.3], { restMs: 100 }),

@@ -308,11 +308,17 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
     });
 
     test.each([500, 429])('ends the wait after a %i', async (status) => {
-      const { server, ask } = await rig(transport, {
+      const { server, relay, ask } = await rig(transport, {
         settings: { retry_ms: 600_000, rate_limit_ms: 600_000 },
       });
       server.inject({ kind: 'status', status });
-      expect(await ask({}, TASK, AbortSignal.timeout(200))).toMatchObject(INTERRUPTED);
+      const controller = new AbortController();
+      const answer = ask({}, TASK, controller.signal);
+      await until('the request', () => server.requests[0]);
+      // Nothing tells of the wait after a 500, but it has begun once a later request has had its reply.
+      await (status === 429 ? until('the hold', () => relay.heldMs > 0) : ask({}, { id: 'task-2' }));
+      controller.abort();
+      expect(await answer).toMatchObject({ ...INTERRUPTED, meter: { tries: 1 } });
     });
 
     test('that came first sends nothing', async () => {

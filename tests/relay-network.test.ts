@@ -149,11 +149,12 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
     async (manner) => {
       const server = await serve();
       const proxy = await startProxy(server.url, manner);
-      const { fault } = await askApart(
+      const { fault, meter } = await askApart(
         { transport, base_url: server.url, request_ms: 300 },
         { HTTP_PROXY: proxy.url },
       );
-      expect(fault?.kind).toBe('exhausted');
+      expect([fault?.kind, meter.tries]).toEqual(['exhausted', 2]);
+      // A try's time may be up before it has reached the proxy.
       expect(proxy.tunnels.length).toBeLessThanOrEqual(2);
     },
   );

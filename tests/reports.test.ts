@@ -14,6 +14,7 @@ import { ADMIN_TOKEN, SHOP, startEmbedded, startFleet, type TestFarm } from './s
 import { fleetAvailable } from './support/fleet-services.ts';
 import { attach } from './support/phones.ts';
 import { Sandbox } from './support/sandbox.ts';
+import { until } from './support/until.ts';
 
 const FORMATS = ['docx', 'xlsx', 'html', 'junit', 'markdown', 'zip'] as const;
 const SECRET = 'swordfish-1234';
@@ -88,6 +89,10 @@ describe('on an embedded farm', () => {
   describeFormats(() => ({ client: farm.client, batch }));
 
   test("a ZIP has a case's screenshots, video, logcat and files", async () => {
+    const { task_id: task } = (await farm.client.batches.items(batch.id)).items[0]!;
+    await until('the recordings, which follow the verdict', async () =>
+      (await farm.client.trace(task!)).attempts.some((each) => each.video_url && each.logcat_url),
+    );
     const { names } = unzip((await fetched(farm.client, { batch_id: batch.id, format: 'zip' })).bytes);
     const wanted = ['screenshots/001.jpg', 'video.webm', 'logcat.txt', 'files/form.png'];
     expect(names).toEqual(expect.arrayContaining(wanted.map((name) => `TC-1/attempt-1/${name}`)));
@@ -184,9 +189,14 @@ describe('on an embedded farm', () => {
       /TC-2,A sale,Look,Mei,Other version: failed,.*Version \d of this case ran.*Spring sale/,
     );
 
-    const [newer, older] = (await client.reports.list({ batch_id: id })).reports;
-    const days = (at: string) => Math.round((Date.parse(at) - Date.now()) / 86_400_000);
-    expect([days(newer!.expires_at), days(older!.expires_at)]).toEqual([7, 0]);
+    const days = await until('the snapshot to be retired, which follows the newer report', async () => {
+      const { reports } = await client.reports.list({ batch_id: id });
+      const left = reports.map(({ expires_at: at }) =>
+        Math.round((Date.parse(at) - Date.now()) / 86_400_000),
+      );
+      return left[0] !== left[1] && left;
+    });
+    expect(days).toEqual([7, 0]);
   });
 
   test("a copy's sheet has the steps that ran and the earlier passes, and a batch by tag has a sheet too", async () => {
@@ -256,7 +266,10 @@ describe('on an embedded farm', () => {
   test('those of a deleted batch, and of its tasks, go with it', async () => {
     const { reports, batches } = farm.client;
     await batches.delete(batch.id);
-    const left = (await reports.list()).reports;
+    const left = await until('its tasks to be purged', async () => {
+      const all = (await reports.list()).reports;
+      return all.every(({ task_id: task }) => task === null) && all;
+    });
     expect(left.map(({ format }) => format)).toEqual(['sheet', 'sheet']);
     // The files go at the next sweep, or with any report that is deleted.
     for (const { id } of left) await reports.delete(id);

@@ -26,8 +26,8 @@ const cluster = join(dataDir, 'pgdata');
 const started: EmbeddedDb[] = [];
 const holders: ChildProcess[] = [];
 
-async function start() {
-  const db = await startEmbeddedDb({ dataDir });
+async function start(options: { idleTransactionMs?: number } = {}) {
+  const db = await startEmbeddedDb({ dataDir, ...options });
   started.push(db);
   return db;
 }
@@ -74,6 +74,15 @@ test('stopping rolls back what is open, keeps the rest and leaves nothing behind
   const second = await start();
   expect(second.connection.password).not.toBe(first.connection.password);
   expect(await column(await connect(second.connection), 'SELECT n FROM t')).toEqual([1]);
+});
+
+test('a transaction left idle is ended, and the next connection gets its turn', async () => {
+  const { connection } = await start({ idleTransactionMs: 100 });
+  const [idler, other] = await Promise.all([connect(connection), connect(connection)]);
+  const cut = once(idler, 'error');
+  await idler.query('BEGIN; INSERT INTO t VALUES (-7)');
+  expect(await column(other, 'SELECT n FROM t WHERE n = -7')).toEqual([]);
+  expect((await cut)[0]).toMatchObject({ code: '25P03' });
 });
 
 test('of three that start at once, one gets the folder', async () => {

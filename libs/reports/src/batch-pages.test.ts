@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import type { Trace } from '#contracts';
 import { item, ofBatch, ofTask, screen, step, trace, written } from '../test/fixtures.ts';
-import { sheetsOf, textOf, unzip } from '../test/readers.ts';
+import { picturesIn, sheetsOf, textOf } from '../test/readers.ts';
 
 const miss = (number: number, text = 'Paid'): Trace =>
   trace(number, [step(0), step(1, { receipt: 'failed', screenshot_url: String(number) })], {
@@ -16,7 +16,6 @@ describe('a case that was run again', () => {
     const { bytes } = await written(source, format);
     return { bytes, text: await textOf(format, bytes) };
   };
-  const picturesIn = (bytes: Buffer) => unzip(bytes).names.filter((name) => /media\/./.test(name));
 
   test.each(['docx', 'xlsx'] as const)(
     'has its steps and screen once in %s, and every run named',
@@ -25,14 +24,14 @@ describe('a case that was run again', () => {
       expect(text.match(/tap "Button 1"/g)).toHaveLength(1);
       expect(text).toMatch(/Task 1 · first run.*Task 2 · retry.*Task 3 · retry/);
       expect(text).toContain('Not shown: 4 steps.');
-      expect(picturesIn(bytes)).toHaveLength(1);
+      expect(picturesIn(format, bytes)).toBe(1);
     },
   );
 
   test('shows in Word the reason and the screen of a run that ended otherwise', async () => {
     const { bytes, text } = await reportOf([miss(1, 'Cart'), miss(2)], 'docx');
     expect(text).toMatch(/It ran 2 times\. Task 1 · first run · Failed .*?"Cart".*? Task 2/);
-    expect(picturesIn(bytes)).toHaveLength(2);
+    expect(picturesIn('docx', bytes)).toBe(2);
     expect((await reportOf([miss(1), miss(2)], 'docx')).text).toContain('ended the same way each time');
   });
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Readable } from 'node:stream';
-import { describe, expect, test } from '@jest/globals';
+import { beforeAll, describe, expect, test } from '@jest/globals';
 import { parse } from 'csv-parse/sync';
 import { type Trace, totalsOf } from '#contracts';
 import {
@@ -15,7 +15,7 @@ import {
   trace,
   written,
 } from '../test/fixtures.ts';
-import { countsOf, sheetsOf, textOf, unzip } from '../test/readers.ts';
+import { countsOf, picturesIn, sheetsOf, textOf, unzip } from '../test/readers.ts';
 
 const WITH_STEPS = ['docx', 'xlsx', 'html', 'junit', 'zip'] as const;
 const FORMATS = [...WITH_STEPS, 'markdown'] as const;
@@ -181,12 +181,12 @@ test('Excel has no formula, and numbers that can be added up', async () => {
 });
 
 describe('screenshots', () => {
-  const picturesIn = (format: string, bytes: Buffer) =>
-    format === 'html'
-      ? String(bytes).split('data:image/jpeg').length - 1
-      : unzip(bytes).names.filter((name) => /media\/./.test(name)).length;
   const pictured = (count: number, urlOf: (at: number) => string) =>
     Array.from({ length: count }, (_, at) => step(at, { screenshot_url: urlOf(at) }));
+  const screens: Blobs = new Map();
+  beforeAll(async () => {
+    for (let at = 0; at < 171; at++) screens.set(String(at), await screen(at));
+  });
 
   test.each(['html', 'docx', 'xlsx'] as const)(
     'are in %s once each, and one that is lost is said to be',
@@ -220,10 +220,7 @@ describe('screenshots', () => {
     async (format, most) => {
       const steps = pictured(171, String);
       steps[3] = { ...steps[3]!, receipt: 'failed' };
-      const blobs: Blobs = new Map(
-        await Promise.all(steps.map(async (_, at) => [String(at), await screen(at)] as const)),
-      );
-      const source = ofTask(trace(1, steps, { verdict: 'failed' }), blobs);
+      const source = ofTask(trace(1, steps, { verdict: 'failed' }), screens);
       const opened: unknown[] = [];
       const { bytes } = await written(
         { ...source, open: (each) => (opened.push(each), source.open(each)) },

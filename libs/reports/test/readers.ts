@@ -33,6 +33,11 @@ export function unzip(bytes: Uint8Array) {
   return { files, names: Object.keys(files), text: (name: string) => strFromU8(files[name]!) };
 }
 
+export const picturesIn = (format: 'html' | 'docx' | 'xlsx', bytes: Buffer) =>
+  format === 'html'
+    ? String(bytes).split('data:image/jpeg').length - 1
+    : unzip(bytes).names.filter((name) => /media\/./.test(name)).length;
+
 export async function sheetsOf(bytes: Uint8Array) {
   const book = await new ExcelJS.Workbook().xlsx.load(Buffer.from(bytes) as never);
   return Object.fromEntries(

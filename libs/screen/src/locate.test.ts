@@ -1,13 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import type { Target } from '#contracts';
-import { button, keyboard, label, node, page, screenOf, statusBar } from '../test/tree.ts';
-import { aim, holds, isInPath, type Screen, sight } from './index.ts';
-
-function tapPoint(screen: Screen, target: Target) {
-  const found = aim(screen, target);
-  return 'value' in found ? found.value.point : found.why();
-}
+import { button, keyboard, label, node, page, screenOf, statusBar, tapPoint } from '../test/tree.ts';
+import { holds, isInPath, type Screen, sight } from './index.ts';
 
 function seen(screen: Screen, target: Target, inPart = false) {
   const found = sight(screen, target, { inPart });

@@ -1,13 +1,9 @@
 import { describe, expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import type { Bounds, Query, Target } from '#contracts';
-import { button, keyboard, label, node, page, screenOf, statusBar } from '../test/tree.ts';
+import { button, keyboard, label, node, page, screenOf, statusBar, tapPoint } from '../test/tree.ts';
 import { aim, centreOf, holds, pointIn, present, type Screen, sight, switchOf } from './index.ts';
 
-function tapPoint(screen: Screen, target: Target) {
-  const found = aim(screen, target);
-  return 'value' in found ? found.value.point : found.why();
-}
 const tops = (screen: Screen, target: Target) => present(screen, target, {}).map(({ bounds }) => bounds[1]);
 const field = { class: 'android.widget.EditText', clickable: true };
 const box = (top: number, more = {}) =>

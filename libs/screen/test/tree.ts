@@ -1,5 +1,6 @@
 import { escapeUTF8 } from 'entities/escape';
-import { parseScreen } from '../src/index.ts';
+import type { Target } from '#contracts';
+import { aim, parseScreen, type Screen } from '../src/index.ts';
 
 type Attributes = Record<string, string | number | boolean>;
 
@@ -30,6 +31,12 @@ export const xmlOf = (...windows: string[]) =>
 /** Windows go topmost first. */
 export const screenOf = (...windows: string[]) =>
   parseScreen(xmlOf(...windows), { keyboardPackage: 'com.example.keys' });
+
+/** Where a tap would go, or why it is refused. */
+export function tapPoint(screen: Screen, target: Target) {
+  const found = aim(screen, target);
+  return 'value' in found ? found.value.point : found.why();
+}
 
 export const keyboard = node(
   [0, 60, 1000, 2000],

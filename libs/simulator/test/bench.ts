@@ -24,8 +24,9 @@ export function centre(node: Record<string, string> | undefined) {
   return { x: Math.floor((left + right) / 2), y: Math.floor((top + bottom) / 2) };
 }
 
+/** The limit guards against a hang, and measures nothing. */
 export async function eventually<Result>(probe: () => Result | Promise<Result>) {
-  for (const deadline = Date.now() + 30_000; Date.now() < deadline; await sleep(20)) {
+  for (const deadline = Date.now() + 90_000; Date.now() < deadline; await sleep(20)) {
     const result = await probe();
     if (result) return result;
   }

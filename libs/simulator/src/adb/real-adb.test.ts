@@ -23,8 +23,15 @@ describeWithAdb.each(['adbd', 'adb server'])('the real adb, with the simulator a
     home = await mkdtemp(join(tmpdir(), 'tapfarm-adb-'));
     const server = await serveAdbServer([phone]);
     cleanUp.push(server.close, () => rm(home, { recursive: true }));
-    const isolation = { HOME: home, TMPDIR: home, ADB_LOCAL_TRANSPORT_MAX_PORT: '0', ADB_MDNS: '0' };
-    env = { PATH: process.env.PATH, ...isolation, ANDROID_ADB_SERVER_PORT: String(server.port) };
+    // The real server must find neither the developer's emulators nor their phones.
+    const isolation = { ADB_LOCAL_TRANSPORT_MAX_PORT: '0', ADB_EMU: '0', ADB_USB: '0', ADB_MDNS: '0' };
+    env = {
+      PATH: process.env.PATH,
+      HOME: home,
+      TMPDIR: home,
+      ...isolation,
+      ANDROID_ADB_SERVER_PORT: String(server.port),
+    };
     if (front !== 'adbd') return;
 
     // The port has just been shown to be free, and now goes to the real server.

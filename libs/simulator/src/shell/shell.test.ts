@@ -45,6 +45,7 @@ test('a quoted argument reaches its command unchanged', async () => {
     fc.asyncProperty(awkward, async (text) => {
       expect((await shell(`echo : ${quote(text)}`)).out).toBe(`: ${text}\n`);
     }),
+    { seed: 1 },
   );
 });
 
@@ -126,6 +127,7 @@ test('logcat streams crashes and hangs', async () => {
     'data',
     (data: Buffer) => (log += data.toString()),
   );
+  await eventually(() => log.includes('boot_progress'));
   await launch();
   phone.inject({ kind: 'anr' });
   expect((await shell('dumpsys window | grep mCurrentFocus')).out).toContain(

@@ -39,7 +39,7 @@ test('carries 64 MiB in both directions', async () => {
   await once(await device.push(bytes(data), '/data/local/tmp/big'), 'end');
   expect((await shell('mv /data/local/tmp/big /sdcard; sha256sum -b /sdcard/big')).out).toBe(`${digest}\n`);
   expect(hash('sha256', await buffer(await device.pull('/sdcard/big')))).toBe(digest);
-}, 60_000);
+});
 
 test('sync names what failed, and lists a closed folder as empty', async () => {
   const { device } = await bench();

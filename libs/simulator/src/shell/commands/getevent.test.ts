@@ -1,10 +1,9 @@
 import { afterEach, expect, test } from '@jest/globals';
-import { eventually } from '../../../test/bench.ts';
+import { eventually, SHOP } from '../../../test/bench.ts';
 import { Phone, type PhoneOptions } from '../../phone/phone.ts';
 import { ByteQueue } from '../byte-queue.ts';
 import { Shell } from '../shell.ts';
 
-const SHOP = 'com.example.shop';
 const phones: Phone[] = [];
 afterEach(() => phones.splice(0).forEach((phone) => phone.close()));
 
