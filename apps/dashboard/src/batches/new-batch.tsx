@@ -15,6 +15,7 @@ import { Page } from '../kit/page.tsx';
 import { useRequestId } from '../kit/request-id.ts';
 import { useAction } from '../kit/use-action.tsx';
 import { defineWords, useCommonWords } from '../kit/words.ts';
+import { isUnfinished } from './entries.ts';
 import { hasCases, PlanFields } from './plan-fields.tsx';
 import { lacksId, SetupFields } from './setup-fields.tsx';
 
@@ -97,7 +98,7 @@ function Form({ first }: { first: StoredBatch }): ReactNode {
         <Button
           variant="default"
           loading={busy && !make.variables}
-          disabled={setups.some(lacksId) || busy}
+          disabled={plan.cases?.some(isUnfinished) === true || setups.some(lacksId) || busy}
           onClick={() => make.mutate(false)}
         >
           {words.draft}

@@ -48,6 +48,8 @@ const useWords = defineWords({
   viewer: ['Only a tester can import cases', '只有测试员可以导入用例'],
 });
 
+const SHEET_NAME = /^[^/]+\.(?:xls[xm]?|[ct]sv)$/i;
+
 export function ImportPage(): ReactNode {
   const [own, words, tester] = [useWords(), useCaseWords(), useMay('tester')];
   const [sheet, setSheet] = useQueryState('sheet', { history: 'push' });
@@ -58,7 +60,9 @@ export function ImportPage(): ReactNode {
   const choose = useAction(
     async (files: FileWithPath[]): Promise<Chosen | ChosenFlows> => {
       const flows = files.filter(({ name }) => FLOW_NAME.test(name));
-      if (flows.length > 0) return { files: await Promise.all(flows.map(sent)), turn: Date.now() };
+      // A folder of flows may hold anything else, but a file that was chosen beside them was meant.
+      const beside = files.some((each) => !flows.includes(each) && SHEET_NAME.test(pathOf(each)));
+      if (flows.length > 0 && !beside) return { files: await Promise.all(flows.map(sent)), turn: Date.now() };
       const [chosen, another] = files;
       if (!chosen || another) throw new Error(own.one);
       if (chosen.size > MAX_SHEET_BYTES) throw new Error(SHEET_TOO_LARGE);
@@ -130,8 +134,12 @@ export function ImportPage(): ReactNode {
 }
 
 /** A file of a dropped folder has a path such as /.maestro/login.yaml, and any other ./login.yaml. */
+function pathOf({ path, name }: FileWithPath): string {
+  return (path ?? name).replace(/^\.?\//, '');
+}
+
 async function sent(file: FileWithPath): Promise<ChosenFlows['files'][number]> {
-  return { path: (file.path ?? file.name).replace(/^\.?\//, ''), text: await chosenText(file) };
+  return { path: pathOf(file), text: await chosenText(file) };
 }
 
 function Imported({ id, result }: { id: string; result: SheetImport | undefined }): ReactNode {
