@@ -1,9 +1,9 @@
 import { readdirSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll } from '@jest/globals';
-import { Pool } from 'pg';
-import { startEmbeddedDb } from '#embedded-db';
+import type { Pool } from 'pg';
 import { Phone } from '#simulator';
+import { openDatabase } from '../support/database.ts';
 import { startEmbedded, type TestFarm } from '../support/farm.ts';
 import { libraryDesk } from '../support/library-desk.ts';
 import { literalModel } from '../support/literal-model.ts';
@@ -19,16 +19,9 @@ export function historyFarm() {
   let pool: Pool;
 
   beforeAll(async () => {
-    const [database, model] = await Promise.all([
-      startEmbeddedDb({ dataDir: join(sandbox.home, 'database') }),
-      startModelServer({ brain: literalModel, key: 'a-key' }),
-      attach(sandbox, [new Phone({ serial: 'one' })]),
-    ]);
-    pool = new Pool({ ...database.connection, max: 1 });
-    sandbox.defer(() => pool.end().then(() => Promise.all([database.stop(), model.close()])));
-    const { host, port, user, password, database: name } = database.connection;
-    const query = new URLSearchParams({ host, port: String(port) });
-    sandbox.env.DATABASE_URL = `postgresql://${user}:${password}@localhost/${name}?${query.toString()}`;
+    const model = await startModelServer({ brain: literalModel, key: 'a-key' });
+    sandbox.defer(() => model.close());
+    [pool] = await Promise.all([openDatabase(sandbox), attach(sandbox, [new Phone({ serial: 'one' })])]);
     farm = await startEmbedded(sandbox, ['--enrol-emulators', '--data-dir', data]);
     await farm.client.model.set({
       model: 'first',

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
 import { Client } from 'pg';
 import { applyMigrations, readMigrations } from '../../apps/api/src/database/migrate.ts';
-import { startDatabase } from '../support/api.ts';
+import { startDatabase } from '../support/database.ts';
 import { ROOT, Sandbox } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox();

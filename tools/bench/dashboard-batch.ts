@@ -3,12 +3,12 @@ import type { Page } from 'playwright-core';
 import type { Batch } from '#contracts';
 import { Phone } from '#simulator';
 import { visitor } from '../../tests/dashboard/visitor.ts';
+import { openDatabase } from '../../tests/support/database.ts';
 import { startEmbedded, type TestFarm } from '../../tests/support/farm.ts';
 import { attach } from '../../tests/support/phones.ts';
 import { Sandbox } from '../../tests/support/sandbox.ts';
 import { until } from '../../tests/support/until.ts';
 import { median } from './median.ts';
-import { openDatabase } from './open-database.ts';
 
 const [ITEMS, PHONES, OPENINGS] = [5000, 4, 5];
 const SERIALS = Array.from({ length: PHONES }, (_, at) => `phone-${at}`);

@@ -1,10 +1,10 @@
 import { Phone } from '#simulator';
+import { openDatabase } from '../../tests/support/database.ts';
 import { startEmbedded } from '../../tests/support/farm.ts';
 import { attach } from '../../tests/support/phones.ts';
 import { Sandbox } from '../../tests/support/sandbox.ts';
 import { fillQueue } from './fill-queue.ts';
 import { median } from './median.ts';
-import { openDatabase } from './open-database.ts';
 
 const WAITING = 100_000;
 const ROUNDS = 9;
