@@ -1,16 +1,15 @@
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, expect } from '@jest/globals';
 import type { Page } from 'playwright-core';
 import { Phone } from '#simulator';
 import { join, PASSWORD } from '../people/jar.ts';
 import { startWithProvider } from '../people/provider.ts';
-import { browserPath } from '../support/browser.ts';
 import { ADMIN_TOKEN, SHOP, type TestFarm } from '../support/farm.ts';
 import { attach } from '../support/phones.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { until } from '../support/until.ts';
+import { inBrowser, numbers, press, says } from './controls.ts';
 import { MARKUP, visitor } from './visitor.ts';
 
-const inBrowser = browserPath ? test : test.skip;
 const sandbox = new Sandbox();
 let farm: TestFarm;
 let visiting: Awaited<ReturnType<typeof startWithProvider>>['visiting'];
@@ -21,7 +20,6 @@ beforeAll(async () => {
 });
 afterAll(() => sandbox.close());
 
-const press = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true }).click();
 const choose = (page: Page, name: string) => page.getByRole('menuitem', { name, exact: true }).click();
 const field = (page: Page, name: string) => page.getByRole('textbox', { name, exact: true });
 const shownOnce = (page: Page) => page.getByRole('dialog').getByText(/tf_/).innerText();
@@ -29,6 +27,16 @@ const heading = (page: Page, name: string) =>
   page.getByRole('heading', { name, exact: true, level: 1 }).waitFor();
 const signedIn = (page: Page, name: string) =>
   page.getByRole('button', { name: `Your account: ${name}` }).waitFor();
+const revoked = (token: string) =>
+  until('the token to be refused', () =>
+    farm
+      .as(token)
+      .me()
+      .then(
+        () => false,
+        ({ status }) => status === 401,
+      ),
+  );
 
 async function signIn(page: Page, email: string, password = PASSWORD) {
   await field(page, 'Email').fill(email);
@@ -49,7 +57,7 @@ inBrowser(
     await press(admin.page, 'Make the link');
     const link = await shownOnce(admin.page);
 
-    const { page, faults, close } = await visitor(sandbox, farm, null);
+    const { page, faults } = await visitor(sandbox, farm, null);
     await page.goto(link);
     await field(page, 'Your name').fill(MARKUP);
     await field(page, 'New password').fill(PASSWORD);
@@ -69,7 +77,6 @@ inBrowser(
     await heading(page, 'Your account');
     expect(page.url()).toBe(`${farm.url}/settings/account/?from=a-link`);
     expect(await faults('account')).toEqual([]);
-    await Promise.all([admin.close(), close()]);
   },
 );
 
@@ -77,7 +84,7 @@ inBrowser('a person switches project, for images too, and each tab keeps its own
   const trace = await farm.ended(await farm.submit([{ launch: SHOP }], { name: 'Only in default' }));
   await join(farm.client, 'bo@example.com', 'viewer');
   await join(farm.as(ADMIN_TOKEN, 'shop'), 'bo@example.com', 'admin');
-  const { page, close } = await visitor(sandbox, farm, null);
+  const { page } = await visitor(sandbox, farm, null);
   const image = async () => (await page.request.get(trace.attempts[0]!.steps[0]!.screenshot_url!)).status();
   await page.goto('/tasks/?project=shop');
   await signIn(page, 'bo@example.com');
@@ -97,7 +104,6 @@ inBrowser('a person switches project, for images too, and each tab keeps its own
   const made = farm.as(await shownOnce(tab));
   expect(await made.me()).toMatchObject({ project: 'shop', role: 'tester' });
   await expect(made.lease({})).rejects.toThrow('is for CI');
-  await close();
 });
 
 inBrowser('an open page follows a change of role, a reset and a removal', async () => {
@@ -115,7 +121,7 @@ inBrowser('an open page follows a change of role, a reset and a removal', async 
   await admin.page.getByRole('dialog').getByText('nightly (default)').waitFor();
   await press(admin.page, 'Revoke the tokens');
   await cy.page.getByRole('cell', { name: 'Viewer' }).waitFor();
-  await expect(farm.as(token).me()).rejects.toMatchObject({ status: 401 });
+  await revoked(token);
 
   const act = async (name: string) => {
     await press(admin.page, 'Actions: cy@example.com');
@@ -138,12 +144,11 @@ inBrowser('an open page follows a change of role, a reset and a removal', async 
   await press(cy.page, 'Change the password');
   await cy.page.getByText('The password is changed').waitFor();
   await act('Remove from the farm');
-  await Promise.all([admin.close(), cy.close()]);
 });
 
 inBrowser('a sign-in link asks before it replaces a sign-in', async () => {
   const { token } = await farm.as(ADMIN_TOKEN, 'shop').createToken({ name: 'theirs', role: 'admin' });
-  const { page, faults, close } = await visitor(
+  const { page, faults } = await visitor(
     sandbox,
     farm,
     (await farm.client.createToken({ name: 'mine', role: 'admin' })).token,
@@ -156,11 +161,10 @@ inBrowser('a sign-in link asks before it replaces a sign-in', async () => {
   await page.goto(`/sign-in/#${token}`);
   await press(page, 'Use the link');
   await signedIn(page, 'theirs');
-  await close();
 });
 
 inBrowser('single sign-on comes back to the page that was asked for, or says why not', async () => {
-  const { page, close } = await visitor(sandbox, farm, null);
+  const { page } = await visitor(sandbox, farm, null);
   visiting.account = { sub: '1', email: 'eve@acme.example', email_verified: false, name: 'Eve' };
   await page.goto('/tasks/?text=kettle');
   await press(page, 'Continue with Acme ID');
@@ -169,7 +173,6 @@ inBrowser('single sign-on comes back to the page that was asked for, or says why
   await press(page, 'Continue with Acme ID');
   await signedIn(page, 'Eve');
   expect(page.url()).toBe(`${farm.url}/tasks/?text=kettle`);
-  await close();
 });
 
 inBrowser('projects and tokens are made, and the audit log says so', async () => {
@@ -186,7 +189,7 @@ inBrowser('projects and tokens are made, and the audit log says so', async () =>
   await press(page, 'Edit: wallet');
   await field(page, 'Model tokens a month').fill('0');
   await press(page, 'Save');
-  await page.getByText('Spent').waitFor();
+  await page.getByText('Spent', { exact: true }).waitFor();
   expect((await farm.client.projects()).projects.at(-1)).toMatchObject({
     pools: ['simulated'],
     budget: { max_cost: 12.5, max_tokens: 0 },
@@ -224,8 +227,7 @@ inBrowser('projects and tokens are made, and the audit log says so', async () =>
   await page.getByRole('dialog').getByText('left-behind (wallet)').waitFor();
   await press(page, 'Revoke the tokens');
   await page.getByText(MARKUP).first().waitFor({ state: 'detached' });
-  for (const each of [token, made.token])
-    await expect(farm.as(each).me()).rejects.toMatchObject({ status: 401 });
+  for (const each of [token, made.token]) await revoked(each);
 
   await page.goto('/settings/audit/');
   await page.getByText('projects.create').first().waitFor();
@@ -233,8 +235,8 @@ inBrowser('projects and tokens are made, and the audit log says so', async () =>
   await page.getByLabel('Project', { exact: true }).selectOption('wallet');
   await page.getByRole('searchbox').fill('delete');
   await page.getByText('tokens.create').first().waitFor({ state: 'detached' });
-  await until('one entry', async () => (await page.getByRole('row').count()) === 2);
-  expect(await page.getByRole('row').last().innerText()).toContain(MARKUP);
+  await numbers(page.getByRole('row'), 2);
+  await says(page.getByRole('row').last(), MARKUP);
   await press(page, '中文');
   await heading(page, '审计日志');
   expect(await faults('audit-zh')).toEqual([]);

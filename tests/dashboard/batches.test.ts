@@ -1,15 +1,13 @@
-import { readFileSync } from 'node:fs';
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, expect } from '@jest/globals';
 import type { Page } from 'playwright-core';
 import { Phone } from '#simulator';
 import { batchDesk, failing, HOME, pause } from '../support/batch-desk.ts';
-import { browserPath } from '../support/browser.ts';
 import { startEmbedded, type TestFarm } from '../support/farm.ts';
 import { attach } from '../support/phones.ts';
 import { Sandbox } from '../support/sandbox.ts';
+import { download, inBrowser, numbers, pick } from './controls.ts';
 import { MARKUP, visitor } from './visitor.ts';
 
-const inBrowser = browserPath ? test : test.skip;
 const sandbox = new Sandbox();
 let farm: TestFarm;
 beforeAll(async () => {
@@ -75,7 +73,7 @@ inBrowser('a batch is made, watched to its end, looked into, downloaded, shared 
 
   await button(page, '2 failed').click();
   await page.getByText('Sign in').first().waitFor({ state: 'detached' });
-  expect(await page.getByRole('link', { name: `TC-2 Pay ${MARKUP}` }).count()).toBe(2);
+  await numbers(page.getByRole('link', { name: `TC-2 Pay ${MARKUP}` }), 2);
   await page.goBack();
   await page.getByRole('tab', { name: 'Grid' }).click();
   const row = page.getByRole('table', { name: 'Cases by device' }).getByRole('row', { name: /TC-2/ });
@@ -94,7 +92,7 @@ inBrowser('a batch is made, watched to its end, looked into, downloaded, shared 
   await row.locator('button:focus').waitFor();
   await page.getByText('By device').click();
   await page.getByRole('columnheader', { name: '2 of 4 passed' }).nth(1).waitFor();
-  expect(await row.getByRole('link').count()).toBe(4);
+  await numbers(row.getByRole('link'), 4);
   found.push(...(await faults('batch-devices')));
   await page.getByRole('tab', { name: 'Causes' }).click();
   await page.getByRole('listitem').filter({ hasText: '"Nowhere"' }).getByText('2 times').waitFor();
@@ -109,15 +107,12 @@ inBrowser('a batch is made, watched to its end, looked into, downloaded, shared 
   await page.getByRole('button', { name: 'English' }).click();
 
   await button(page, 'Export').click();
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    page.getByRole('menuitem', { name: 'JUnit' }).click(),
-  ]);
-  expect(readFileSync(await download.path(), 'utf8')).toMatch(/tests="6"[^]*Search for a kettle/);
+  const exported = await download(page.getByRole('menuitem', { name: 'JUnit' }));
+  expect(exported.text).toMatch(/tests="6"[^]*Search for a kettle/);
 
   await button(page, 'Export').click();
   await page.getByRole('menuitem', { name: 'Share or delete' }).click();
-  const actions = button(page, `Actions: ${download.suggestedFilename()}`);
+  const actions = button(page, `Actions: ${exported.name}`);
   await actions.waitFor();
   found.push(...(await faults('reports')));
   await actions.click();
@@ -214,14 +209,10 @@ inBrowser(
     const { page, faults } = await visitor(sandbox, farm);
     const { id } = await farm.client.saveCase({ number: 'OWN', ...pause('Earlier') });
     await farm.client.saveCase({ number: 'OWN', ...pause('Later') });
-    const choose = async (label: string, option: string) => {
-      await page.getByRole('combobox', { name: label, exact: true }).click();
-      await page.getByRole('option', { name: option }).click();
-    };
     await page.goto(`/batches/new/?cases=${id}`);
     await button(page, 'One case at a time').click();
-    await choose('Case to set', 'OWN');
-    await choose('Version', 'Version 1');
+    await pick(page, 'Case to set', 'OWN');
+    await pick(page, 'Version', 'Version 1');
     const own = page.getByRole('region', { name: /^One case at a time/ });
     await own.getByLabel('Retries').fill('2');
     await own.getByRole('button', { name: 'Model roles and tuning' }).click();

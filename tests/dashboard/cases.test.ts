@@ -1,15 +1,13 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, expect } from '@jest/globals';
 import type { Page } from 'playwright-core';
 import { type Case, wordsKey } from '#contracts';
-import { browserPath } from '../support/browser.ts';
 import { SHOP, startEmbedded, type TestFarm } from '../support/farm.ts';
 import { libraryDesk } from '../support/library-desk.ts';
 import { Sandbox } from '../support/sandbox.ts';
+import { button, download, inBrowser } from './controls.ts';
 import { MARKUP, visitor } from './visitor.ts';
 
-const inBrowser = browserPath ? test : test.skip;
 const sandbox = new Sandbox();
 let farm: TestFarm;
 beforeAll(async () => void (farm = await startEmbedded(sandbox, ['--no-adb'])));
@@ -45,7 +43,6 @@ const CHECKOUT: Case = {
 };
 
 const editor = (page: Page) => page.getByRole('textbox', { name: 'Case', exact: true });
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 async function retype(page: Page, line: string, text: string) {
   await editor(page).locator('.cm-line', { hasText: line }).click();
   await page.keyboard.press('End');
@@ -83,11 +80,8 @@ inBrowser('the library is filtered, exported and run, and markup in a name shows
   await page.getByTitle('Shop', { exact: true }).click();
   await page.getByRole('link', { name: 'Sign in' }).waitFor({ state: 'detached' });
   await button(page, 'Export').click();
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    page.getByRole('menuitem', { name: 'All cases of Shop: CSV' }).click(),
-  ]);
-  expect((await readFile(await download.path(), 'utf8')).match(/^TF-\d/gm)).toEqual(['TF-1', 'TF-2']);
+  const exported = await download(page.getByRole('menuitem', { name: 'All cases of Shop: CSV' }));
+  expect(exported.text.match(/^TF-\d/gm)).toEqual(['TF-1', 'TF-2']);
 
   await page.getByRole('searchbox').fill('saved card');
   await page.getByRole('link', { name: MARKUP }).waitFor({ state: 'detached' });
@@ -117,7 +111,11 @@ inBrowser(
     await page.reload();
     await retype(page, 'expekt', '- ');
     await page.keyboard.type('expect_g');
-    expect(await page.getByRole('option').first().textContent()).toMatch(/^expect_gone[A-Z]/);
+    await page
+      .getByRole('option')
+      .first()
+      .filter({ hasText: /^expect_gone[A-Z]/ })
+      .waitFor();
     await page.getByRole('option').first().click();
     await page.keyboard.type('Declined');
     await page.getByRole('button', { name: /^Line \d+$/ }).waitFor({ state: 'detached' });
@@ -257,10 +255,7 @@ inBrowser('the template is previewed sheet by sheet, and a file that is no sheet
   const { page, faults } = await member();
   await page.goto('/import/');
   await button(page, 'Template').click();
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    page.getByRole('menuitem', { name: 'Excel' }).click(),
-  ]);
+  const exported = await download(page.getByRole('menuitem', { name: 'Excel' }));
   const file = page.locator('input[type=file]');
   await file.setInputFiles({
     name: 'a.xlsx',
@@ -269,9 +264,9 @@ inBrowser('the template is previewed sheet by sheet, and a file that is no sheet
   });
   await page.getByText('1 problem keeps this file').waitFor();
   await file.setInputFiles({
-    name: download.suggestedFilename(),
+    name: exported.name,
     mimeType: 'text/plain',
-    buffer: await readFile(await download.path()),
+    buffer: exported.bytes,
   });
   await page.getByRole('tab').nth(1).hover();
   expect(await faults('import-workbook')).toEqual([]);

@@ -1,9 +1,7 @@
-import { readFileSync } from 'node:fs';
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, expect } from '@jest/globals';
 import type { Page } from 'playwright-core';
 import { type Case, type Device, wordsKey } from '#contracts';
 import { parseApp, Phone, serveAdbServer, shopApp } from '#simulator';
-import { browserPath } from '../support/browser.ts';
 import { SHOP, startEmbedded, type TestFarm } from '../support/farm.ts';
 import { literalModel } from '../support/literal-model.ts';
 import { startModelServer } from '../support/model-server/index.ts';
@@ -11,9 +9,9 @@ import { Sandbox } from '../support/sandbox.ts';
 import { apkOf } from '../support/split-build.ts';
 import { until } from '../support/until.ts';
 import { APP } from '../support/workbench.ts';
+import { button, download, inBrowser, numbers, pick, turnTab } from './controls.ts';
 import { MARKUP, visitor } from './visitor.ts';
 
-const inBrowser = browserPath ? test : test.skip;
 const sandbox = new Sandbox();
 const BOARD = 'com.example.board';
 const board = parseApp({
@@ -52,7 +50,6 @@ afterAll(() => sandbox.close());
 
 const deviceOf = async (name: string) =>
   (await farm.client.devices()).devices.find(({ serial }) => serial === name)!;
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const item = (page: Page, name: string) => page.getByRole('menuitem', { name, exact: true });
 const steps = (page: Page) => page.getByRole('list', { name: 'Recorded steps' }).getByRole('listitem');
 
@@ -86,7 +83,7 @@ async function click(page: Page, options?: { button: 'right' }) {
 inBrowser(
   'a tester records by clicking, asserts, edits, replays and saves, and finds the exploration later',
   async () => {
-    const { page, faults, close } = await visitor(sandbox, farm);
+    const { page, faults } = await visitor(sandbox, farm);
     const lease = await reserve(page, await deviceOf('shop'), SHOP);
     await pointAt(page, lease, 'Sign in');
     await click(page);
@@ -134,7 +131,6 @@ inBrowser(
     await button(page, 'Delete').click();
     await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
     await page.getByText('No explorations').waitFor();
-    await close();
   },
 );
 
@@ -173,11 +169,10 @@ inBrowser("a second user is refused and watches, and a phone's markup stays text
   expect(phones.board.device.packages.get(APP)).toBeDefined();
   // On the main line, tonight's schedule would install it.
   expect((await farm.client.builds.list()).builds).toMatchObject([{ branch: 'dashboard' }]);
-  await Promise.all([first.close(), second.close()]);
 });
 
 inBrowser('a holder gives a goal, takes over, and lets it continue', async () => {
-  const { page, faults, close } = await visitor(sandbox, farm);
+  const { page, faults } = await visitor(sandbox, farm);
   const lease = await reserve(page, await deviceOf('shop'), SHOP);
   const thought = Promise.withResolvers<void>();
   thinking = thought.promise;
@@ -204,13 +199,12 @@ inBrowser('a holder gives a goal, takes over, and lets it continue', async () =>
   expect(found.map(({ explorations }) => explorations.length)).toEqual([1, 0]);
   await button(page, 'Release').click();
   await button(page, 'Reserve').waitFor();
-  await close();
 });
 
 inBrowser(
   'a replay runs the teardown and the right kept steps, and claims no pass for what it left out',
   async () => {
-    const { page, close } = await visitor(sandbox, farm);
+    const { page } = await visitor(sandbox, farm);
     const lease = await reserve(page, await deviceOf('shop'), SHOP);
     const replayed = async (more: Partial<Case>, says: string) => {
       const content = { name: 'Draft', app: SHOP, start: 'clear', steps: [{ expect: 'Sign in' }], ...more };
@@ -237,12 +231,11 @@ inBrowser(
     const unmet = [{ ...kept[1]!, postcondition: [{ expect: 'No such label', timeout_ms: 500 }] }];
     await replayed({ steps: [{ do: 'Sign in', kept: unmet }] }, 'Replay failed');
     await farm.client.release(lease);
-    await close();
   },
 );
 
 inBrowser('a tab that stays hidden stops keeping its reservation', async () => {
-  const { page, close } = await visitor(sandbox, farm);
+  const { page } = await visitor(sandbox, farm);
   let kept: string[] = [];
   page.on('websocket', (socket) =>
     socket
@@ -252,30 +245,24 @@ inBrowser('a tab that stays hidden stops keeping its reservation', async () => {
       )
       .on('close', () => (kept = [])),
   );
-  const turn = (state: string) =>
-    page.evaluate(
-      `Object.defineProperty(document, 'visibilityState', { value: '${state}', configurable: true });
-        document.dispatchEvent(new Event('visibilitychange'))`,
-    );
   await page.clock.install();
   const lease = await reserve(page, await deviceOf('shop'), SHOP);
   await until('it to be kept', () => kept.includes(lease));
-  await turn('hidden');
+  await turnTab(page, 'hidden');
   await page.clock.fastForward('14:00');
   expect(kept).toEqual([lease]);
   await page.clock.fastForward('02:00');
   await until('it to be let go', () => kept.length === 0);
-  await turn('visible');
+  await turnTab(page, 'visible');
   await until('it to be kept again', () => kept.includes(lease));
   await farm.client.release(lease);
-  await close();
 });
 
 inBrowser(
   'a tester who has typed a password sends an admin a link, replays it, and reruns the saved case',
   async () => {
     const { token } = await farm.client.createToken({ name: 'Typist', role: 'tester' });
-    const { page, faults, close } = await visitor(sandbox, farm, token);
+    const { page, faults } = await visitor(sandbox, farm, token);
     const lease = await reserve(page, await deviceOf('shop'), SHOP);
     const typing = [{ tap: 'Sign in' }, { tap: 'Password', input: 'hunter-22' }];
     await page.request.post(`/api/v1/leases/${lease}/steps`, {
@@ -331,18 +318,13 @@ inBrowser(
     expect(await faults('exploration-gather')).toEqual([]);
     await button(page, 'Make a draft').click();
     await page.getByRole('heading', { name: 'What was found' }).waitFor();
-    await close();
   },
 );
 
 inBrowser(
   'a named exploration gives a case new versions, and one on the computer takes a goal with its plugins',
   async () => {
-    const { page, faults, close } = await visitor(sandbox, farm);
-    const choose = async (label: string, option: string) => {
-      await page.getByRole('combobox', { name: label, exact: true }).click();
-      await page.getByRole('option', { name: option }).click();
-    };
+    const { page, faults } = await visitor(sandbox, farm);
     const begin = async (name: string) => {
       await page.goto('/explorations/');
       await button(page, 'New exploration').click();
@@ -351,7 +333,7 @@ inBrowser(
     const saveOver = async (version: number, first?: () => Promise<void>) => {
       await button(page, 'Save as a case').click();
       await page.getByText('A new version of a case').click();
-      await choose('Case', old.name);
+      await pick(page, 'Case', old.name);
       await page.getByText(`It follows version ${version - 1}`).waitFor();
       await first?.();
       await button(page, 'Save').click();
@@ -363,7 +345,7 @@ inBrowser(
     await farm.client.saveCase({ number: 'OLD', case: { ...old, steps: [{ sleep: 1 }] } });
     await until('the phone', async () => (await deviceOf('shop')).state === 'idle');
     await begin(MARKUP);
-    await choose('Device or pool', 'Pixel 8');
+    await pick(page, 'Device or pool', 'Pixel 8');
     expect(await faults('new-exploration')).toEqual([]);
     await button(page, 'Start').click();
     for (const key of ['Home', 'Back']) {
@@ -372,22 +354,15 @@ inBrowser(
     }
     await page.getByRole('main').getByText(MARKUP).waitFor();
     const part = await saveOver(2, async () => {
-      await choose('Up to', 'key "home"');
+      await pick(page, 'Up to', 'key "home"');
       expect(await faults('exploration-save-version')).toEqual([]);
     });
     expect(part).toMatchObject({ ...old, steps: [{ key: 'home' }] });
     await button(page, 'Delete step 1').click();
     expect(await saveOver(3)).toMatchObject({ ...old, steps: [{ key: 'back' }] });
     await button(page, 'More keys').click();
-    const [picture] = await Promise.all([
-      page.waitForEvent('download'),
-      item(page, 'Save a screenshot').click(),
-    ]);
-    expect(
-      readFileSync(await picture.path())
-        .subarray(0, 2)
-        .toString('hex'),
-    ).toBe('ffd8');
+    const picture = await download(item(page, 'Save a screenshot'));
+    expect(picture.bytes.subarray(0, 2).toString('hex')).toBe('ffd8');
     await button(page, 'Release').click();
     await button(page, 'Reserve').waitFor();
 
@@ -404,7 +379,7 @@ inBrowser(
     thinking = thought.promise;
     await begin('Back office');
     await page.getByText('The computer alone').click();
-    await choose('Plugins', 'http');
+    await pick(page, 'Plugins', 'http');
     await page.getByRole('textbox', { name: 'Name', exact: true }).click();
     expect(await faults('new-exploration-computer')).toEqual([]);
     await button(page, 'Start').click();
@@ -425,7 +400,6 @@ inBrowser(
     await button(page, 'Delete').waitFor();
     expect((await farm.client.explorations.get(id)).state).toBe('ended');
     thought.resolve();
-    await close();
   },
 );
 
@@ -454,7 +428,7 @@ inBrowser('the wall says how to mend a device, filters, and enrols, quarantines 
   await page.reload();
   await button(page, '中文').click();
   await tile('board').getByText('占用').first().or(tile('board').getByText('空闲')).first().waitFor();
-  expect(await page.getByRole('article').count()).toBe(1);
+  await numbers(page.getByRole('article'), 1);
   await tile('board').getByRole('link', { name: 'Galaxy A54' }).click();
   await page.getByRole('img', { name: '实时画面' }).waitFor();
   expect(await faults('device-chinese')).toEqual([]);

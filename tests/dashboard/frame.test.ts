@@ -1,11 +1,10 @@
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { browserPath } from '../support/browser.ts';
+import { afterAll, beforeAll, expect } from '@jest/globals';
 import { startEmbedded, type TestFarm } from '../support/farm.ts';
 import { freePort } from '../support/phones.ts';
 import { Sandbox } from '../support/sandbox.ts';
+import { inBrowser } from './controls.ts';
 import { visitor } from './visitor.ts';
 
-const inBrowser = browserPath ? test : test.skip;
 const sandbox = new Sandbox();
 let farm: TestFarm;
 let port: number;

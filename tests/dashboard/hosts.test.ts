@@ -1,14 +1,13 @@
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, expect } from '@jest/globals';
 import { WebSocket } from 'ws';
 import { AGENT_LINK_PATH, PROTOCOL_HEADER, VERSION_HEADER } from '#contracts';
 import { Phone } from '#simulator';
-import { browserPath } from '../support/browser.ts';
 import { startEmbedded, type TestFarm } from '../support/farm.ts';
 import { attach } from '../support/phones.ts';
 import { Sandbox } from '../support/sandbox.ts';
+import { inBrowser, press } from './controls.ts';
 import { MARKUP, visitor } from './visitor.ts';
 
-const inBrowser = browserPath ? test : test.skip;
 const sandbox = new Sandbox();
 const props = { 'ro.product.manufacturer': 'Xiaomi', 'ro.serialno': 'mi' };
 const phone = new Phone({ serial: 'mi', model: 'Redmi Note 12', emulator: false, props });
@@ -25,20 +24,17 @@ inBrowser(
   async () => {
     const { page, faults } = await visitor(sandbox, farm);
     const dialog = page.getByRole('dialog');
-    const press = async (name: string) => {
-      await dialog.getByRole('button', { name, exact: true }).click();
-    };
     await page.goto('/devices/');
     const tile = page.getByRole('article');
     await tile.getByRole('button', { name: 'Enrol' }).click();
     await dialog.getByText('Turn on “Install via USB” / “USB安装”').waitFor();
     expect(await faults('enrol-switches')).toEqual([]);
-    await press('Enrol');
+    await press(dialog, 'Enrol');
     await tile.getByText('Its screen is locked').waitFor();
     await tile.getByRole('button', { name: 'Set its PIN' }).click();
     await dialog.locator('input').fill('2580');
     expect(await faults('device-pin')).toEqual([]);
-    await press('Save');
+    await press(dialog, 'Save');
     await tile.getByText('idle').waitFor();
 
     const { token } = await farm.client.addHost('rack-2', { expires_in_days: 90 });
@@ -55,7 +51,7 @@ inBrowser(
     await page.goto('/settings/hosts/');
     await choose(own, 'Drain');
     await dialog.getByLabel('Reason').fill(MARKUP);
-    await press('Drain');
+    await press(dialog, 'Drain');
     await row(own).getByText(MARKUP).waitFor();
     await row('rack-2').getByText('Upgrade the farm').waitFor();
     await dialog.waitFor({ state: 'detached' });
@@ -64,14 +60,14 @@ inBrowser(
     await row(own).getByText('connected').waitFor();
 
     await choose('rack-2', 'Make a new token');
-    await press('Make a new token');
+    await press(dialog, 'Make a new token');
     expect(await page.getByText(/tapfarm agent$/).innerText()).toMatch(/TAPFARM_TOKEN=[\w-]{20,} /);
-    await press('Close');
+    await press(dialog, 'Close');
     await choose('rack-2', 'Revoke its tokens');
-    await press('Revoke its tokens');
+    await press(dialog, 'Revoke its tokens');
     await row('rack-2').getByText('no token').waitFor();
     await choose('rack-2', 'Remove');
-    await press('Remove');
+    await press(dialog, 'Remove');
     await row('rack-2').waitFor({ state: 'detached' });
   },
 );

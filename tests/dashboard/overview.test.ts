@@ -1,13 +1,12 @@
-import { expect, test } from '@jest/globals';
+import { expect } from '@jest/globals';
 import { describeRate } from '#contracts';
 import { Past } from '../../tools/bench/history-seed.ts';
 import { historyFarm } from '../history/farm.ts';
-import { browserPath } from '../support/browser.ts';
 import { PAY, POOL, worded } from '../support/library-desk.ts';
 import { until } from '../support/until.ts';
+import { inBrowser, says } from './controls.ts';
 import { MARKUP, visitor } from './visitor.ts';
 
-const inBrowser = browserPath ? test : test.skip;
 const desk = historyFarm();
 
 inBrowser(
@@ -51,11 +50,9 @@ inBrowser(
       (await client.history.flaky(zone)).cases,
     ];
     const commonest = region('Commonest causes').getByRole('listitem').first();
-    expect(await commonest.innerText()).toContain(`${cause!.count} times`);
+    await says(commonest, `${cause!.count} times`);
     expect(await commonest.getByRole('link').first().getAttribute('href')).toContain(`cause=${cause!.key}`);
-    expect(await region('Flaky cases').getByRole('row').nth(1).innerText()).toContain(
-      `${flaky!.flakes} of ${flaky!.runs}`,
-    );
+    await says(region('Flaky cases').getByRole('row').nth(1), `${flaky!.flakes} of ${flaky!.runs}`);
     await region('Results').locator('.recharts-bar-rectangle path').first().waitFor();
     await look('overview');
 

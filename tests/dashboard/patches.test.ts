@@ -1,28 +1,26 @@
-import { readFile } from 'node:fs/promises';
-import { expect, test } from '@jest/globals';
+import { expect } from '@jest/globals';
 import { applyPatch } from 'diff';
 import { keptIn } from '#contracts';
-import { browserPath } from '../support/browser.ts';
 import { PAY, worded } from '../support/library-desk.ts';
 import { libraryFarm } from '../support/library-farm.ts';
 import { until } from '../support/until.ts';
+import { button, download, inBrowser } from './controls.ts';
 import { withPromptScreenshots } from './task-page.ts';
 import { MARKUP, visitor } from './visitor.ts';
 
-const inBrowser = browserPath ? test : test.skip;
 const { sandbox, desk, farm } = libraryFarm();
 
 async function tester() {
   const own = await desk();
   const { token } = await own.client.createToken({ name: 'Mei', role: 'tester' });
   const { page, faults } = await visitor(sandbox, farm(), token);
-  return { ...own, page, faults, button: (name: string) => page.getByRole('button', { name, exact: true }) };
+  return { ...own, page, faults };
 }
 
 inBrowser(
   'the inbox leads to a patch, which is written into a file, rejected, reopened and accepted, and to kept steps',
   async () => {
-    const { client, record, run, settled, origins, page, faults, button } = await tester();
+    const { client, record, run, settled, origins, page, faults } = await tester();
     await client.saveCase({ number: 'TC-2', case: { ...(await record('TC-1')), name: MARKUP } });
     await run({ saved_case: 'TC-1' });
     await Promise.all(['TC-1', 'TC-2'].map((name) => run({ saved_case: name }, { pay: 'Pay now' })));
@@ -48,11 +46,8 @@ inBrowser(
       page
         .getByLabel('Flow file')
         .setInputFiles({ name: 'pay.yaml', mimeType: 'text/yaml', buffer: Buffer.from(text) });
-    const saved = async (name: string) => {
-      const [file] = await Promise.all([page.waitForEvent('download'), button(name).click()]);
-      return readFile(await file.path(), 'utf8');
-    };
-    await button('Patch its file').click();
+    const saved = async (name: string) => (await download(button(page, name))).text;
+    await button(page, 'Patch its file').click();
     await choose('- run: basket.yaml');
     await page.getByText('Choose that instead: basket.yaml').waitFor();
     await choose(flow);
@@ -64,12 +59,12 @@ inBrowser(
     await page.getByText('has the change already').waitFor();
     await page.getByRole('dialog').getByText('Close').click();
 
-    await button('Reject').click();
+    await button(page, 'Reject').click();
     await page.getByLabel('Note').fill('Ask the designer');
     await page.keyboard.press('Enter');
     await page.getByText('Rejected by Mei').waitFor();
-    await button('Reopen').click();
-    await button('Accept').click();
+    await button(page, 'Reopen').click();
+    await button(page, 'Accept').click();
     await page.getByText('Accepted by Mei').waitFor();
     expect([await origins('TC-1'), await origins('TC-2')]).toEqual([
       ['recorded', 'patch'],
@@ -99,11 +94,11 @@ inBrowser(
       await page.getByRole('dialog').waitFor({ state: 'detached' });
       expect((await client.case('TF-1')).version.note).toBe(note);
     };
-    await button('Approve').click();
+    await button(page, 'Approve').click();
     await noted('Approve', 'It pays');
     await page.getByText('1 kept step').getByText('approved').click();
     expect(keptIn((await client.case('TF-1')).case)).toMatchObject([{ reviewed: true }]);
-    await button('Forget these').click();
+    await button(page, 'Forget these').click();
     await noted('Forget', 'The basket is new');
     await page.getByText('1 kept step').waitFor({ state: 'detached' });
     expect(await origins('TF-1')).toEqual(['written', 'kept', 'approved', 'forgotten']);
@@ -123,7 +118,7 @@ const sheet = (step: string) => ({
 });
 
 inBrowser('a sheet is mapped, mended, imported and run, and comes back with its results', async () => {
-  const { client, run, page, faults, button } = await tester();
+  const { client, run, page, faults } = await tester();
   await run({ case: worded(PAY, { steps: [{ expect: 'Blue kettle' }] }) });
   await page.goto('/import/');
   await page.getByText('Drop an Excel or CSV file').waitFor();
@@ -132,22 +127,22 @@ inBrowser('a sheet is mapped, mended, imported and run, and comes back with its 
   await page.getByRole('table').getByText('No column is known to hold the steps').waitFor();
   await page.getByLabel('Column D').selectOption('Steps');
   expect(await page.locator('[data-faulty]').textContent()).toBe('{ tapp: Help }');
-  expect(await button('Import 1 case').isDisabled()).toBe(true);
+  expect(await button(page, 'Import 1 case').isDisabled()).toBe(true);
   expect(await faults('import-preview')).toEqual([]);
-  await button('中文').click();
+  await button(page, '中文').click();
   await page.getByRole('heading', { name: '选项' }).waitFor();
   expect(await faults('import-preview-zh')).toEqual([]);
-  await button('English').click();
+  await button(page, 'English').click();
 
   const [chooser] = await Promise.all([
     page.waitForEvent('filechooser'),
-    button('Choose the file again').click(),
+    button(page, 'Choose the file again').click(),
   ]);
   await chooser.setFiles(sheet('{ tap: Help }'));
   await page.getByText('2 new').waitFor();
   await page.getByLabel('Branch').fill('next');
   expect((await client.cases()).cases).toEqual([]);
-  await button('Import 2 cases').click();
+  await button(page, 'Import 2 cases').click();
   await page.getByText('Imported 2 cases on next').waitFor();
   expect(await faults('import-done')).toEqual([]);
 
@@ -174,7 +169,7 @@ inBrowser('a sheet is mapped, mended, imported and run, and comes back with its 
     await page.getByRole('option', { name: option }).first().click();
   }
   expect(await faults('import-run')).toEqual([]);
-  await button('Start').click();
+  await button(page, 'Start').click();
   await page.waitForURL(/\/batch\//);
   const id = new URL(page.url()).searchParams.get('id')!;
   const ended = await until('the batch to end', async () => {
@@ -182,26 +177,20 @@ inBrowser('a sheet is mapped, mended, imported and run, and comes back with its 
     return batch.final && batch;
   });
   expect(ended).toMatchObject({ verdict: 'passed', branch: 'next' });
-  await button('Export').click();
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    page.getByRole('menuitem', { name: 'Your sheet, with results' }).click(),
-  ]);
-  const lines = (await readFile(await download.path(), 'utf8')).trim().split(/\r?\n/);
+  await button(page, 'Export').click();
+  const exported = await download(page.getByRole('menuitem', { name: 'Your sheet, with results' }));
+  const lines = exported.text.trim().split(/\r?\n/);
   expect(lines.slice(1)).toEqual([
     expect.stringMatching(/^TC-1,.*,Ann,passed,/i),
     expect.stringMatching(/^TC-2,.*,Bo,passed,/i),
   ]);
-  await button('Actions').click();
-  const [original] = await Promise.all([
-    page.waitForEvent('download'),
-    page.getByRole('menuitem', { name: 'Download the imported sheet' }).click(),
-  ]);
-  expect(await readFile(await original.path())).toEqual(sheet('{ tap: Help }').buffer);
+  await button(page, 'Actions').click();
+  const original = await download(page.getByRole('menuitem', { name: 'Download the imported sheet' }));
+  expect(original.bytes).toEqual(sheet('{ tap: Help }').buffer);
 });
 
 inBrowser('an accepted patch stays in the inbox while its file lacks it', async () => {
-  const { client, record, run, settled, page, faults, button } = await tester();
+  const { client, record, run, settled, page, faults } = await tester();
   await run({ case: { ...(await record('TC-1')), id: 'flows/pay.yaml' } }, { pay: 'Pay now' });
   await client.patches.accept((await settled())[0]!.id);
 
@@ -209,5 +198,5 @@ inBrowser('an accepted patch stays in the inbox while its file lacks it', async 
   await page.getByRole('heading', { name: 'Patches to write into files (1)' }).waitFor();
   expect(await faults('inbox-unfiled')).toEqual([]);
   await page.getByRole('link', { name: 'tap "Pay" → tap "Pay now"' }).click();
-  await button('Patch its file').waitFor();
+  await button(page, 'Patch its file').waitFor();
 });

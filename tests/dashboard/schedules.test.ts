@@ -1,13 +1,12 @@
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, expect } from '@jest/globals';
 import { Phone } from '#simulator';
 import { pause } from '../support/batch-desk.ts';
-import { browserPath } from '../support/browser.ts';
 import { startEmbedded, type TestFarm } from '../support/farm.ts';
 import { attach } from '../support/phones.ts';
 import { Sandbox } from '../support/sandbox.ts';
+import { inBrowser, press } from './controls.ts';
 import { MARKUP, visitor } from './visitor.ts';
 
-const inBrowser = browserPath ? test : test.skip;
 const sandbox = new Sandbox();
 const device = { pool: 'simulated' };
 let farm: TestFarm;
@@ -57,7 +56,6 @@ inBrowser('a schedule is made with its next firings in view, run, paused, change
   const found: string[] = [];
   const name = `Nightly ${MARKUP}`;
   const main = page.getByRole('main');
-  const press = (label: string) => main.getByRole('button', { name: label, exact: true }).click();
   const choose = async (label: string, option: string) => {
     await page.getByRole('combobox', { name: label }).click();
     await page.getByRole('option', { name: option, exact: true }).click();
@@ -80,20 +78,20 @@ inBrowser('a schedule is made with its next firings in view, run, paused, change
   await page.locator('time[datetime$="T19:30:00.000Z"]').nth(4).waitFor();
   expect(await firings.first().textContent()).toMatch(/^Mon.*03:30$/);
   found.push(...(await faults('schedule-form')));
-  await press('Save');
+  await press(main, 'Save');
 
   await page.getByText('Every Monday at 03:30 · Asia/Shanghai').waitFor();
   const { next } = await farm.client.schedules.get(name);
   expect(await Promise.all((await firings.all()).map((each) => each.getAttribute('datetime')))).toEqual(next);
-  await press('Run now');
+  await press(main, 'Run now');
   await page.getByText('0 of 1 ended').waitFor();
   await main.getByRole('link', { name: `Schedule: ${name}` }).click();
-  await press('Run now');
+  await press(main, 'Run now');
   await page.getByRole('table', { name: 'Past firings' }).getByText('skipped', { exact: true }).waitFor();
   await page.getByText('That did not work').waitFor();
   await page.getByRole('alert').getByRole('button', { name: 'Close' }).click();
   found.push(...(await faults('schedule')));
-  await press('Pause');
+  await press(main, 'Pause');
   await page.getByText('None while it is paused').waitFor();
 
   // What is not edited stays as it was.
@@ -109,8 +107,8 @@ inBrowser('a schedule is made with its next firings in view, run, paused, change
   await page.getByRole('group', { name: 'What has changed' }).getByText('0 1 * * *').waitFor();
   found.push(...(await faults('schedule-conflict')));
   expect((await farm.client.schedules.get(name)).cron).toBe('0 1 * * *');
-  await press('Go on with mine, without these changes');
-  await press('Save');
+  await press(main, 'Go on with mine, without these changes');
+  await press(main, 'Save');
   await page.getByText('0 */6 * * * · Asia/Shanghai').waitFor();
   expect(await farm.client.schedules.get(name)).toMatchObject({
     batch,
@@ -122,7 +120,7 @@ inBrowser('a schedule is made with its next firings in view, run, paused, change
   await main.getByRole('link', { name: 'Schedules' }).click();
   await page.getByRole('table', { name: 'Schedules' }).waitFor();
   found.push(...(await faults('schedules')));
-  await press(`Actions for ${name}`);
+  await press(main, `Actions for ${name}`);
   await page.getByRole('menuitem', { name: 'Delete' }).click();
   await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
   await page.getByText('No schedules yet').waitFor();

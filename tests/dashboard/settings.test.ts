@@ -1,8 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, expect } from '@jest/globals';
 import { Phone } from '#simulator';
-import { browserPath } from '../support/browser.ts';
 import { signedBy, startChatServices } from '../support/chat-services.ts';
 import { startEmbedded, type TestFarm } from '../support/farm.ts';
 import { literalModel } from '../support/literal-model.ts';
@@ -11,9 +10,9 @@ import { attach } from '../support/phones.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { apkOf } from '../support/split-build.ts';
 import { until } from '../support/until.ts';
+import { button, download, inBrowser, turnTab } from './controls.ts';
 import { MARKUP, visitor } from './visitor.ts';
 
-const inBrowser = browserPath ? test : test.skip;
 const sandbox = new Sandbox();
 const phone = new Phone({ serial: 'one' });
 let farm: TestFarm;
@@ -29,7 +28,7 @@ afterAll(() => sandbox.close());
 async function open(path: string, token?: string) {
   const visit = await visitor(sandbox, farm, token);
   await visit.page.goto(`/settings/${path}`);
-  const press = (name: string) => visit.page.getByRole('button', { name, exact: true }).last().click();
+  const press = (name: string) => button(visit.page, name).last().click();
   const choose = async (row: string, name: string) => {
     await press(`Actions: ${row}`);
     await visit.page.getByRole('menuitem', { name }).click();
@@ -40,7 +39,7 @@ async function open(path: string, token?: string) {
 inBrowser('a model is set and tested, and its key is neither shown again nor sent elsewhere', async () => {
   const model = await startModelServer({ brain: literalModel, key: 'the-right-key' });
   sandbox.defer(() => model.close());
-  const { page, faults, press, close } = await open('');
+  const { page, faults, press } = await open('');
   await page.getByLabel('Model name').first().fill('first');
   await page.getByLabel('Address').fill(model.url);
   await page.getByLabel('API key').fill('a-wrong-key');
@@ -67,14 +66,13 @@ inBrowser('a model is set and tested, and its key is neither shown again nor sen
   await page.getByText('The stored key is not sent to a new address').waitFor();
   await page.getByLabel('Remove the stored key').check();
   await press('Save');
-  expect(await until('the key to go', async () => !(await farm.client.model.get()).has_key)).toBe(true);
-  await close();
+  await until('the key to go', async () => !(await farm.client.model.get()).has_key);
 });
 
 inBrowser(
   'a secret is set and deleted, and a build is uploaded and taken to a task and a batch',
   async () => {
-    const { page, faults, press, choose, close } = await open('secrets/');
+    const { page, faults, press, choose } = await open('secrets/');
     await press('Add a secret');
     await page.getByLabel('Name').fill('PASSWORD');
     await page.getByLabel('Value').fill('abc');
@@ -121,14 +119,13 @@ inBrowser(
       );
     }
     expect(await page.getByRole('textbox', { name: 'Branch' }).inputValue()).toBe('release/2.4');
-    await close();
   },
 );
 
 inBrowser('a webhook gets a signed test message, and one that failed is sent again', async () => {
   const chats = await startChatServices();
   sandbox.defer(() => chats.close());
-  const { page, faults, press, choose, close } = await open('notifications/');
+  const { page, faults, press, choose } = await open('notifications/');
   await press('Add a channel');
   await page.getByLabel('Name').fill(MARKUP);
   await page.getByLabel('URL').fill(chats.url('webhook', 'gate'));
@@ -166,12 +163,11 @@ inBrowser('a webhook gets a signed test message, and one that failed is sent aga
   expect(await faults('settings-deliveries')).toEqual([]);
   await page.getByRole('textbox', { name: 'Batch' }).clear();
   await page.getByText('Test message', { exact: true }).first().waitFor();
-  await close();
 });
 
 inBrowser("defaults save what was edited, and leave another's change alone", async () => {
   await farm.client.defaults.change({ limits: { command_ms: 5000 } });
-  const { page, faults, press, close } = await open('defaults/');
+  const { page, faults, press } = await open('defaults/');
   await page.getByRole('button', { name: /Time-outs/ }).click();
   await page.getByLabel('An attempt, in seconds').fill('600');
   await page.getByLabel('An ADB command, in seconds').fill('');
@@ -183,13 +179,12 @@ inBrowser("defaults save what was edited, and leave another's change alone", asy
     video: true,
   });
   expect(await faults('settings-defaults')).toEqual([]);
-  await close();
 });
 
 inBrowser(
   "a new host's command has its token, plugins are listed, and a dead server is repaired",
   async () => {
-    const { page, faults, press, close } = await open('hosts/');
+    const { page, faults, press } = await open('hosts/');
     await press('Add a host');
     await page.getByLabel('Name').fill('rack-2');
     await press('Add');
@@ -218,11 +213,8 @@ inBrowser(
     // A tab that comes back to the front reads its page again, but asks no device anew.
     const asked: string[] = [];
     page.on('request', (request) => asked.push(new URL(request.url()).pathname));
-    const turn = (state: string) =>
-      page.evaluate(`Object.defineProperty(document, 'visibilityState', { value: '${state}', configurable: true });
-      document.dispatchEvent(new Event('visibilitychange'))`);
-    await Promise.all([page.waitForEvent('requestfailed'), turn('hidden')]);
-    await Promise.all([page.waitForResponse('**/api/v1/inbox'), turn('visible')]);
+    await Promise.all([page.waitForEvent('requestfailed'), turnTab(page, 'hidden')]);
+    await Promise.all([page.waitForResponse('**/api/v1/inbox'), turnTab(page, 'visible')]);
     expect(asked).toContain('/api/v1/events');
     expect(asked).not.toContain('/api/v1/diagnosis');
     await page.goto(`/settings/diagnosis/?device=${device!.id}`);
@@ -238,29 +230,24 @@ inBrowser(
     await page.getByRole('main').getByRole('link', { name: device!.model! }).click();
     await page.getByRole('link', { name: 'Diagnose it' }).click();
     await page.waitForURL(address);
-    await close();
   },
 );
 
 inBrowser("a farm admin tries the drivers on a device, and saves the device's answers", async () => {
   const [device] = await farm.idle(1);
-  const { page, faults, press, close } = await open('');
+  const { page, faults, press } = await open('');
   await page.goto('/devices/');
   await press(`Manage ${device!.serial}`);
   await page.getByRole('menuitem', { name: 'Try the drivers on it' }).click();
   await press('Start');
   await page.getByText('Quoting, errors and exit codes work').waitFor({ timeout: 90_000 });
   expect(await faults('device-shakedown')).toEqual([]);
-  const [saved] = await Promise.all([page.waitForEvent('download'), press('Save for a bug report')]);
-  expect(readFileSync(await saved.path(), 'utf8')).toContain('$ dumpsys window');
-  await close();
+  const saved = await download(button(page, 'Save for a bug report'));
+  expect(saved.text).toContain('$ dumpsys window');
 });
 
 inBrowser('a viewer can read each page that is offered, and is offered no change', async () => {
-  const { page, close } = await open(
-    '',
-    (await farm.client.createToken({ name: 'v', role: 'viewer' })).token,
-  );
+  const { page } = await open('', (await farm.client.createToken({ name: 'v', role: 'viewer' })).token);
   const refused: string[] = [];
   page.on('response', (response) => response.status() === 403 && refused.push(response.url()));
   for (const name of ['Defaults', 'Builds', 'Notifications', 'Hosts', 'Plugins', 'Diagnosis', 'Model']) {
@@ -275,5 +262,4 @@ inBrowser('a viewer can read each page that is offered, and is offered no change
   }
   expect(await page.getByRole('link', { name: /Secrets|Retention/ }).count()).toBe(0);
   expect(refused).toEqual([]);
-  await close();
 });

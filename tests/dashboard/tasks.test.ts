@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import type { Page } from 'playwright-core';
 import { readFlowText } from '#importers/text';
@@ -12,8 +11,9 @@ import { attach } from '../support/phones.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { apkOf } from '../support/split-build.ts';
 import { until } from '../support/until.ts';
-import { chosen, openTab, press, steps, withPromptScreenshots } from './task-page.ts';
-import { visitor } from './visitor.ts';
+import { button, download, numbers, press, says } from './controls.ts';
+import { chosen, openTab, steps, withPromptScreenshots } from './task-page.ts';
+import { closeVisitors, visitor } from './visitor.ts';
 
 const SEARCH = 'tap "Browse as guest"; tap "Search"; type "kettle" in "Search products"; expect "2 results"';
 const HINT = 'expect "Blue kettle"';
@@ -30,8 +30,7 @@ function brain(seen: Seen) {
   return stalls ? new Promise<never>(() => {}) : literalModel(seen);
 }
 
-let guest: Awaited<ReturnType<typeof visitor>> | undefined;
-const visit = async (token?: string) => (guest = await visitor(sandbox, farm, token));
+const visit = (token?: string) => visitor(sandbox, farm, token);
 const shownId = (page: Page) => new URL(page.url()).searchParams.get('id')!;
 async function more(page: Page, name: string) {
   await press(page, 'More actions');
@@ -47,7 +46,7 @@ async function more(page: Page, name: string) {
     farm = await startEmbedded(sandbox);
     await farm.idle(1);
   });
-  afterEach(() => guest?.close());
+  afterEach(closeVisitors);
   afterAll(() => sandbox.close());
 
   test("a goal is started once a model is set, and passes with the model's reasons and prompts", async () => {
@@ -74,9 +73,7 @@ async function more(page: Page, name: string) {
     await steps(page)
       .getByRole('option', { name: /2\.2.*decided by the model.*tokens/ })
       .click();
-    expect(await page.getByRole('group', { name: 'Why the model chose it' }).innerText()).toContain(
-      'tap "Search"',
-    );
+    await says(page.getByRole('group', { name: 'Why the model chose it' }), 'tap "Search"');
     await page.locator('[data-mark=touch]').waitFor();
     await steps(page).getByRole('option', { name: 'input "kettle"' }).click();
     await page
@@ -85,10 +82,8 @@ async function more(page: Page, name: string) {
       .waitFor();
     await page.keyboard.press('ArrowUp');
     await openTab(page, 'Model');
-    expect(await page.getByRole('group', { name: 'Reply', exact: true }).innerText()).toContain(
-      'tap \\"Search\\"',
-    );
-    expect(await page.getByRole('group', { name: /^Prompt/ }).innerText()).toContain('Step 2.1: done');
+    await says(page.getByRole('group', { name: 'Reply', exact: true }), 'tap \\"Search\\"');
+    await says(page.getByRole('group', { name: /^Prompt/ }), 'Step 2.1: done');
     expect(await faults('task-model')).toEqual([]);
 
     await more(page, 'Save as a case');
@@ -291,7 +286,7 @@ async function more(page: Page, name: string) {
     expect(await faults('task-blocked')).toEqual([]);
     await page.getByRole('link', { name: 'Tasks that ended the same way' }).click();
     await page.getByText(/^Cause: The pool "tablets"/).waitFor();
-    expect(await page.getByRole('row').count()).toBe(2);
+    await numbers(page.getByRole('row'), 2);
 
     await page.goto('/');
     await page.getByRole('searchbox').fill(`#${blocked.number}`);
@@ -299,10 +294,8 @@ async function more(page: Page, name: string) {
     await press(page, 'Its steps and settings');
     await page.getByRole('dialog').getByText('pool: tablets').waitFor();
     expect(await faults('task-case')).toEqual([]);
-    const [file] = await Promise.all([page.waitForEvent('download'), press(page, 'Download as a flow file')]);
-    expect(readFlowText(await readFile(await file.path(), 'utf8'), 'case').case).toEqual(
-      (await farm.client.trace(blocked.id)).case,
-    );
+    const file = await download(button(page, 'Download as a flow file'));
+    expect(readFlowText(file.text, 'case').case).toEqual((await farm.client.trace(blocked.id)).case);
     await page.goto('/task/?id=9999');
     await page.getByText('There is no task 9999.', { exact: true }).waitFor();
   });

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import type { Step, Trace } from '#contracts';
 import { buildApk, Phone } from '#simulator';
@@ -10,8 +9,9 @@ import { attach } from '../support/phones.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { until } from '../support/until.ts';
 import { APP, app, button, text } from '../support/workbench.ts';
-import { chosen, openTab, press, steps, withPromptScreenshots } from './task-page.ts';
-import { MARKUP, visitor } from './visitor.ts';
+import { download, press, says } from './controls.ts';
+import { chosen, openTab, steps, withPromptScreenshots } from './task-page.ts';
+import { closeVisitors, MARKUP, visitor } from './visitor.ts';
 
 const TILL = app({
   basket: {
@@ -29,8 +29,7 @@ interface Player {
 const sandbox = new Sandbox();
 let farm: TestFarm;
 let office: string;
-let guest: Awaited<ReturnType<typeof visitor>> | undefined;
-const visit = async () => (guest = await visitor(sandbox, farm));
+const visit = () => visitor(sandbox, farm);
 const buildOf = async (built: typeof TILL) =>
   (await farm.client.builds.upload(new Blob([new Uint8Array(buildApk({ app: built, versionCode: 1 }))]))).id;
 
@@ -45,7 +44,7 @@ const buildOf = async (built: typeof TILL) =>
     ]);
     await farm.idle(1);
   });
-  afterEach(() => guest?.close());
+  afterEach(closeVisitors);
   afterAll(() => sandbox.close());
 
   let declined: Promise<Trace> | undefined;
@@ -71,8 +70,8 @@ const buildOf = async (built: typeof TILL) =>
 
     await page.getByRole('heading', { name: MARKUP }).waitFor();
     await page.getByRole('alert').filter({ hasText: 'Step 4 (expect "Paid in full")' }).waitFor();
-    expect(await chosen(page).innerText()).toContain('expect "Paid in full"');
-    expect(await page.getByRole('group', { name: 'On the screen' }).innerText()).toContain(MARKUP);
+    await says(chosen(page), 'expect "Paid in full"');
+    await says(page.getByRole('group', { name: 'On the screen' }), MARKUP);
     expect(await faults('task-failed')).toEqual([]);
 
     await openTab(page, 'UI tree');
@@ -81,7 +80,7 @@ const buildOf = async (built: typeof TILL) =>
     const outline = (await page.locator('[data-mark=element]').first().boundingBox())!;
     await page.getByRole('option', { name: 'Sorry 😞' }).click();
     await page.mouse.click(outline.x + outline.width / 2, outline.y + outline.height / 2);
-    expect(await page.getByRole('group', { name: 'Attributes' }).innerText()).toContain(`text=${MARKUP}`);
+    await says(page.getByRole('group', { name: 'Attributes' }), `text=${MARKUP}`);
     expect(await faults('task-tree')).toEqual([]);
     expect([await page.locator('img[src=x]').count(), await page.title()]).toEqual([
       0,
@@ -133,11 +132,8 @@ const buildOf = async (built: typeof TILL) =>
     await chosen(page).getByText('sleep 1000').waitFor();
 
     await openTab(page, 'Files');
-    const [log] = await Promise.all([
-      page.waitForEvent('download'),
-      page.getByRole('link', { name: 'logcat.txt', exact: true }).click(),
-    ]);
-    expect(readFileSync(await log.path(), 'utf8')).toContain('card declined: 402');
+    const log = await download(page.getByRole('link', { name: 'logcat.txt', exact: true }));
+    expect(log.text).toContain('card declined: 402');
     expect(await faults('task-files')).toEqual([]);
     await page.getByRole('link', { name: /^step-.*\.webm$/ }).waitFor();
     await press(page, 'Share a link: logcat.txt');
@@ -163,9 +159,7 @@ const buildOf = async (built: typeof TILL) =>
     const { page, faults } = await visit();
     await page.goto(`/task/?id=${task.id}`);
     await steps(page).getByRole('option', { name: 'healed' }).click();
-    expect(await page.getByRole('group', { name: 'How it was healed' }).innerText()).toContain(
-      '+ tap "Pay now"',
-    );
+    await says(page.getByRole('group', { name: 'How it was healed' }), '+ tap "Pay now"');
     await page.getByRole('link', { name: /^Patch \d/ }).waitFor();
     await page.getByRole('link', { name: 'Case TC-1, version 1' }).waitFor();
     expect(await faults('task-healed')).toEqual([]);
@@ -196,9 +190,7 @@ const buildOf = async (built: typeof TILL) =>
     await page.getByText('The computer alone').click();
     await press(page, 'Start');
     await page.getByRole('button', { name: 'Run again' }).waitFor();
-    expect(await page.getByRole('group', { name: /Output from .* the plugin http/ }).innerText()).toContain(
-      'paid',
-    );
+    await says(page.getByRole('group', { name: /Output from .* the plugin http/ }), 'paid');
     await steps(page).getByRole('option', { name: 'computer.observe' }).click();
     await page.getByRole('group', { name: /Output from .* the plugin computer/ }).waitFor();
     expect(await faults('task-computer')).toEqual([]);

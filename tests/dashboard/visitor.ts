@@ -2,7 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
-import type { Browser, Page } from 'playwright-core';
+import type { Browser, BrowserContext, Page } from 'playwright-core';
 import { launchBrowser, watchedPage } from '../support/browser.ts';
 import { ADMIN_TOKEN, type TestFarm } from '../support/farm.ts';
 import type { Sandbox } from '../support/sandbox.ts';
@@ -16,6 +16,11 @@ const AT_REST = `Promise.allSettled(
 ).then(() => true)`;
 
 const browsers = new WeakMap<Sandbox, Promise<Browser>>();
+const contexts: BrowserContext[] = [];
+
+export async function closeVisitors() {
+  await Promise.all(contexts.splice(0).map((context) => context.close()));
+}
 
 /** With no token, the visitor is not signed in. */
 export async function visitor(sandbox: Sandbox, farm: TestFarm, token: string | null = ADMIN_TOKEN) {
@@ -28,6 +33,7 @@ export async function visitor(sandbox: Sandbox, farm: TestFarm, token: string | 
     locale: 'en-GB',
     reducedMotion: 'reduce',
   });
+  contexts.push(context);
   const { page, errors } = await watchedPage(context);
   page.on('request', (request) => {
     if (/^(?:http|ws)/.test(request.url()) && new URL(request.url()).host !== new URL(farm.url).host)
@@ -44,7 +50,7 @@ export async function visitor(sandbox: Sandbox, farm: TestFarm, token: string | 
       await page.emulateMedia({ colorScheme });
       await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor({ state: 'attached' });
       await page.evaluate(AT_REST);
-      const axe = new AxeBuilder({ page });
+      const axe = await axeOn(page);
       const { violations } = await (colorScheme === 'dark' ? axe.withRules('color-contrast') : axe).analyze();
       for (const { id, impact, nodes } of violations)
         if (impact === 'serious' || impact === 'critical')
@@ -61,6 +67,15 @@ export async function visitor(sandbox: Sandbox, farm: TestFarm, token: string | 
     return [...found, ...errors.splice(0)];
   }
   return { page, faults, close: () => context.close() };
+}
+
+/**
+ * Loading axe costs more than running it, so a page gets it once. The legacy mode opens no second page for the result,
+ * and leaves out only frames of other origins, of which the dashboard has none.
+ */
+async function axeOn(page: Page) {
+  const loaded = await page.evaluate("'axe' in window");
+  return new AxeBuilder({ page, axeSource: loaded ? ';' : undefined }).setLegacyMode();
 }
 
 async function keep(page: Page, name: string) {

@@ -1,14 +1,13 @@
-import { afterEach, beforeEach, expect, test } from '@jest/globals';
+import { afterEach, beforeEach, expect } from '@jest/globals';
 import type { Page } from 'playwright-core';
 import { Phone } from '#simulator';
-import { browserPath } from '../support/browser.ts';
 import { startEmbedded, type TestFarm } from '../support/farm.ts';
 import { attach } from '../support/phones.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { until } from '../support/until.ts';
+import { inBrowser } from './controls.ts';
 import { visitor } from './visitor.ts';
 
-const inBrowser = browserPath ? test : test.skip;
 let sandbox: Sandbox;
 beforeEach(() => void (sandbox = new Sandbox()));
 afterEach(() => sandbox.close());
