@@ -1,8 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from '@jest/globals';
+import type { Phone } from '#simulator';
 import { onDeck } from '../support/flight-deck.ts';
 import { allText, call, lastExhibit } from '../support/literal-model.ts';
 import type { Seen } from '../support/model-server/index.ts';
+import { until } from '../support/until.ts';
 import { APP, button, launch, page, text } from '../support/workbench.ts';
 
 const shop = (onPay: object) =>
@@ -185,27 +186,30 @@ describe('the evidence', () => {
   });
 
   const flashing = page(
-    [
-      button('Pay', {
-        set: { n: 1 },
-        do: [
-          { after_ms: 500, set: { n: 2 } },
-          { after_ms: 900, set: { n: 3 } },
-        ],
-      }),
-      text('{{n == 2 ? "Saved" : "State " + n}}'),
-    ],
+    [button('Pay', { set: { n: '{{n + 1}}' } }), text('{{n == 2 ? "Saved" : "State " + n}}')],
     { vars: { n: 0 } },
   );
-  const slow = async (_seen: unknown, turn: number) => (turn === 1 ? sleep(2000, undefined) : undefined);
   test.each([
     [true, 'passed'],
     [false, 'failed'],
-  ])('with frames: %s, of what flashes by while the model thinks, gives %s', (frames, verdict) =>
-    onDeck({ phone: flashing, pilot: slow }, async ({ fly }) => {
-      expect(
-        (await fly([launch, { do: 'tap "Pay"; expect "Saved"' }], { autopilot: { frames } })).verdict,
-      ).toBe(verdict);
-    })(),
-  );
+  ])('with frames: %s, of what flashes by while the model thinks, gives %s', (frames, verdict) => {
+    let phone: Phone;
+    const reads = () => phone.commands.filter(({ line }) => line.includes('/source')).length;
+    /** The screen stands until a read of it has ended, if it is being read. */
+    const seen = async () => {
+      const before = reads();
+      if (frames) await until('a whole read', () => reads() > before + 1);
+    };
+    const pilot = async (_seen: Seen, turn: number) => {
+      if (turn !== 1) return undefined;
+      await seen();
+      for (const _ of ['it comes', 'it goes']) await phone.person.tap('Pay').then(seen);
+      return undefined;
+    };
+    return onDeck({ phone: flashing, pilot }, async (deck) => {
+      ({ phone } = deck);
+      const run = await deck.fly([launch, { do: 'tap "Pay"; expect "Saved"' }], { autopilot: { frames } });
+      expect([run.verdict, phone.state(APP).n]).toEqual([verdict, 3]);
+    })();
+  });
 });

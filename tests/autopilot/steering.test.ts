@@ -53,7 +53,7 @@ describe('an attempt that goes on after a release', () => {
   test(
     'still fails when an app that was launched before the pause crashes',
     onDeck({ phone }, async ({ fly, taps }) => {
-      const steps = [launch, { tap: 'Pay' }, { tap: 'Boom' }, { sleep: 800 }];
+      const steps = [launch, { tap: 'Pay' }, { tap: 'Boom' }, { sleep: 60_000 }];
       const user = releasing(() => taps().length === 1);
       await fly(steps, {}, undefined, { steering: user.steering });
       expect((await fly(steps, {}, undefined, { handover: user.handover })).reason).toContain('crashed');

@@ -49,18 +49,13 @@ test('kill -9 in mid-batch loses no result, runs no finished case again, and lea
 });
 
 test('a device that dies in mid-batch costs only the attempt that it had, up to the limit of the batch', async () => {
-  const { client, batches, create, waited, phones } = await start(3);
-  const killOne = async (request: object) => {
-    const batch = await create({ cases: many(5, 2500), ...request });
-    await until('a result', async () => (await batches.get(batch.id)).totals.passed > 0);
-    const attempt = await until('a fresh attempt', async () =>
-      (await client.tasks({ status: 'running' })).tasks[0]?.attempts.find(
-        ({ begun_at: at }) => at && Date.now() - Date.parse(at) < 1000,
-      ),
-    );
-    const { stable_id: name } = (await client.devices()).devices.find(({ id }) => id === attempt.device.id)!;
-    phones.find(({ serial }) => name.includes(serial))!.inject({ kind: 'unplug' });
-    return waited(batch);
+  const { client, runBatch, phones } = await start(3);
+  let inputs = 0;
+  // A case sends one input, so by the fourth a phone has a result behind it.
+  for (const phone of phones) phone.on('input', () => ++inputs === 4 && phone.inject({ kind: 'unplug' }));
+  const killOne = (request: object) => {
+    inputs = 0;
+    return runBatch({ cases: many(5, 1), ...request });
   };
   expect((await killOne({})).totals).toMatchObject({ passed: 5, flaky: 0 });
   expect(

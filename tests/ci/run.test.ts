@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { createServer, request } from 'node:http';
+import { createServer, type IncomingMessage, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
@@ -22,8 +22,6 @@ let farm: TestFarm;
 let port: number;
 
 beforeAll(async () => {
-  for (const name of Object.keys(sandbox.env))
-    if (/^(?:CI$|GITHUB_|GITLAB_|JENKINS_)/.test(name)) delete sandbox.env[name];
   await attach(sandbox, [new Phone({ serial: 'a' }), new Phone({ serial: 'b' })]);
   farm = await startEmbedded(sandbox, undefined, (port = await freePort()));
   await farm.idle(2);
@@ -42,6 +40,25 @@ const running = (name: string) =>
     const batch = await newest();
     return batch?.name === name && batch.running > 0 && batch;
   });
+
+/** Gives the environment of a command that reaches the farm through a proxy, which may spoil an answer. */
+async function throughProxy(fateOf: (call: IncomingMessage) => 'lost' | 'held' | undefined) {
+  const proxy = createServer((from, to) => {
+    const [{ method, headers, url }, fate] = [from, fateOf(from)];
+    const onward = request(`${farm.url}${url}`, { method, headers }, (answer) => {
+      if (fate === 'lost') to.destroy();
+      if (fate) return;
+      to.writeHead(answer.statusCode!, answer.headers).flushHeaders();
+      answer.pipe(to);
+    });
+    to.on('close', () => onward.destroy());
+    from.pipe(onward.on('error', () => to.destroy()));
+  }).listen(0, '127.0.0.1');
+  await once(proxy, 'listening');
+  sandbox.defer(() => proxy.close().closeAllConnections());
+  const { port: own } = proxy.address() as AddressInfo;
+  return { TAPFARM_URL: `http://127.0.0.1:${own}`, TAPFARM_TOKEN: ADMIN_TOKEN };
+}
 
 test("a pull request's folder, with rows and a set-up, is one batch whose totals agree everywhere", async () => {
   const repo = Checkout.of(sandbox, 'shop', {
@@ -245,25 +262,16 @@ test('a request id does not stand for a sheet that has been edited, and imports 
 
 test('a run that is too large for one request starts once, though the first answer to every change is lost', async () => {
   const lost = new Set<string>();
-  const proxy = createServer((from, to) => {
-    const call = `${from.method} ${from.url} ${from.headers['content-length']}`;
-    const lose = from.method !== 'GET' && !lost.has(call) && lost.add(call);
-    const onward = request(farm.url + from.url, { method: from.method, headers: from.headers }, (answer) =>
-      lose ? to.destroy() : answer.pipe(to.writeHead(answer.statusCode!, answer.headers)),
-    );
-    from.pipe(onward.on('error', () => to.destroy()));
-    to.on('close', () => onward.destroy());
-  }).listen(0, '127.0.0.1');
-  await once(proxy, 'listening');
-  sandbox.defer(() => proxy.close().closeAllConnections());
+  const env = await throughProxy(({ method, url, headers }) => {
+    const call = `${method} ${url} ${headers['content-length']}`;
+    if (method === 'GET' || lost.has(call)) return undefined;
+    lost.add(call);
+    return 'lost';
+  });
   const fields = Object.fromEntries(Array.from({ length: 25 }, (_, at) => [at, 'x'.repeat(32_000)]));
   for (const name of ['a', 'b', 'c']) sandbox.write(`large/${name}.json`, flow(QUICK, { fields }));
 
   const { number } = await newest();
-  const env = {
-    TAPFARM_URL: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`,
-    TAPFARM_TOKEN: ADMIN_TOKEN,
-  };
   expect(await sandbox.json(['run', 'large'], env)).toMatchObject({
     code: 0,
     batch: { number: number + 1, totals: { total: 3 } },
@@ -296,30 +304,14 @@ test('a run that no device can take says why, and goes on when one can', async (
 });
 
 test('a signal cancels a batch whose making the farm has not answered', async () => {
-  const proxy = createServer((from, to) => {
-    const { method, headers, url } = from;
-    const onward = request(`${farm.url}${url}`, { method, headers }, (answer) => {
-      if (method === 'POST' && url?.endsWith('/batches')) return;
-      to.writeHead(answer.statusCode!, answer.headers).flushHeaders();
-      answer.pipe(to);
-    });
-    to.on('close', () => onward.destroy());
-    from.pipe(onward.on('error', () => to.destroy()));
-  }).listen(0, '127.0.0.1');
-  await once(proxy, 'listening');
-  const url = `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
+  const env = await throughProxy(({ method, url }) =>
+    method === 'POST' && url?.endsWith('/batches') ? 'held' : undefined,
+  );
   sandbox.write('unanswered.json', flow(ENDLESS));
-  const run = sandbox.start(['run', 'unanswered.json', '--name', 'unanswered'], {
-    TAPFARM_URL: url,
-    TAPFARM_TOKEN: ADMIN_TOKEN,
-  });
-  try {
-    await running('unanswered');
-    expect(await run.stop('SIGTERM')).toBe(3);
-    expect((await newest()).reason).toContain('Cancelled by');
-  } finally {
-    proxy.close().closeAllConnections();
-  }
+  const run = sandbox.start(['run', 'unanswered.json', '--name', 'unanswered'], env);
+  await running('unanswered');
+  expect(await run.stop('SIGTERM')).toBe(3);
+  expect((await newest()).reason).toContain('Cancelled by');
 });
 
 (process.platform === 'win32' ? describe.skip : describe)('the scripts for CI', () => {

@@ -202,9 +202,10 @@ test('it is suspended while its phone is away, and a paused goal outlasts a cras
   const { client, explorations, inShop, settled } = await desk();
   const id = await inShop();
   const state = (wanted: string) => until(wanted, async () => (await explorations.get(id)).state === wanted);
-  large.inject({ kind: 'unplug', ms: 6000 });
+  large.inject({ kind: 'unplug' });
   await state('suspended');
   await expect(client.screen(id)).rejects.toMatchObject({ status: 503, code: 'suspended' });
+  large.inject({ kind: 'online' });
   await state('open');
 
   const [sent, model] = [logOf(large), holdModel(AFTER_FIRST_STEP)];

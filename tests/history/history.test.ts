@@ -364,8 +364,10 @@ describe('retention', () => {
       expect.arrayContaining(['R', 'F', 'S-1']),
     );
     const stored = at.blobs().join();
-    for (const { tree_url: url } of (await client.trace(healed.id)).attempts[0]!.steps)
-      expect(stored).toContain(url?.split('/').at(-1) ?? '');
+    const { steps } = (await client.trace(healed.id)).attempts[0]!;
+    const trees = steps.flatMap(({ tree_url: url }) => url?.split('/').at(-1) ?? []);
+    expect(trees).not.toEqual([]);
+    expect(trees.filter((name) => !stored.includes(name))).toEqual([]);
     expect([stored.includes(wanted!.sha256), stored.includes(stray!.sha256)]).toEqual([true, false]);
   });
 

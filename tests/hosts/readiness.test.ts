@@ -13,6 +13,10 @@ const { sandbox, client, phone, serve, addHost, device, run, submit, ended } = r
 const PIN = '73914682';
 const SELDOM = { pace: { lookMs: 3_600_000 } };
 const looks = ({ commands }: Phone) => commands.filter(({ line }) => line.includes('dumpsys battery')).length;
+function twoMoreLooks(one: Phone) {
+  const before = looks(one);
+  return until('two more looks', () => looks(one) > before + 1);
+}
 const verdicts = ({ attempts }: { attempts: { verdict: string | null }[] }) =>
   attempts.map(({ verdict }) => verdict);
 
@@ -27,7 +31,8 @@ test.concurrent.each([
     one.inject(fault);
     expect((await device(`${cause}/one`, { state: 'unavailable', cause })).detail).toContain(remedy);
     const task = await submit({ pool: cause });
-    expect((await client().task(task.id, { wait_ms: 300 })).status).toBe('queued');
+    await twoMoreLooks(one);
+    expect((await client().task(task.id)).status).toBe('queued');
     expect(one.inputs).toEqual([]);
     one.inject(mend);
     expect(verdicts(await ended(task))).toEqual(['passed']);
@@ -148,8 +153,7 @@ test.concurrent('a phone that a person has set aside is not unlocked until it is
   await until('a second look', () => looks(one) > 1);
   await client().service.quarantine(id, { reason: 'It is on the bench' });
   await client().service.setPin(id, PIN);
-  const before = looks(one);
-  await until('two more looks', () => looks(one) > before + 1);
+  await twoMoreLooks(one);
   expect(one.inputs).toEqual([]);
   await sandbox.run(['devices', 'restore', 'aside/one']);
   await device('aside/one', { state: 'idle' });
@@ -198,9 +202,8 @@ test.concurrent('a wrong PIN is tried once, though the device agent starts again
   await client().service.setPin(id, '0000');
   await device('wrong/one', { cause: 'pin_refused' });
   await agent.stop();
-  const before = looks(one);
   const again = await start();
-  await until('two more looks', () => looks(one) > before + 1);
+  await twoMoreLooks(one);
   expect(one.device.display.pinPad.wrongTries).toBe(1);
 
   await again.stop();

@@ -64,10 +64,9 @@ test('a caret holds up no click elsewhere, but a click on its field or beside an
   const firstCall = async (label: string) => {
     const { elements } = await client.live.elements(held);
     const { bounds } = elements.find(({ text, hint }) => (text ?? hint) === label)!;
-    // Long enough for a blink, and for several moves of the bar.
-    const read = await viewer.frame();
-    await sleep(600);
-    await until('another frame', async () => (await viewer.frame()) !== read);
+    // Two frames may have been on their way since before the read. The third shows a blink, or a move of the bar.
+    const shown = viewer.frames().length;
+    await until('three more frames', () => viewer.frames().length > shown + 2);
     const from = phone.commands.length;
     expect((await make({ tap: [bounds[0] + 40, bounds[1] + 20] })).verdict).toBe('passed');
     expect(phone.inputs.at(-1)?.kind).toBe('tap');
@@ -149,7 +148,10 @@ test('a drained device finishes what it has, and takes nothing new until it is r
     cause: 'drained',
     detail: expect.stringMatching(/New cable.*tapfarm devices restore/),
   });
-  expect((await client.task(task.id, { wait_ms: 2000 })).status).toBe('queued');
+  // A later task that has had its turn shows that this one was passed over.
+  const later = await (await addPhone()).run([OPEN_BOOK]);
+  expect((await client.task(later.id, { wait_ms: 90_000 })).verdict).toBe('passed');
+  expect((await client.task(task.id)).status).toBe('queued');
   await expect(client.lease({ device: { id } })).rejects.toMatchObject({ status: 409 });
   expect((await cli('devices', 'restore', id)).stdout).toContain('back in service');
   expect((await client.task(task.id, { wait_ms: 90_000 })).verdict).toBe('passed');

@@ -1,17 +1,22 @@
+import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from '@jest/globals';
 import sharp from 'sharp';
 import { WebSocket } from 'ws';
 import type { FarmClient, FarmError } from '#client';
-import { LIVE_PATH, type Step } from '#contracts';
+import { LIVE_BEAT_MS, LIVE_PATH, type Step } from '#contracts';
 import { until } from '../support/until.ts';
 import { BOOK, liveFarm, OPEN_BOOK } from './live-farm.ts';
 
 const { sandbox, url, as, addPhone, watch, stranger } = liveFarm();
 const turns = (count: number): Step[] => Array.from({ length: count }, () => ({ tap: 'Next', sleep: 150 }));
+const turnUntilHeard = (holder: FarmClient, lease: string, viewer: ReturnType<typeof watch>) =>
+  until('a turn in the log', async () => {
+    await holder.drive(lease, { steps: turns(1) });
+    return viewer.log().includes('Turned');
+  });
 
 test('a device streams only while it is watched, only what has changed, and at the size asked for', async () => {
   const { id, phone, line, client, lease } = await addPhone();
@@ -29,13 +34,14 @@ test('a device streams only while it is watched, only what has changed, and at t
   await viewer.frame();
   const tile = await until('a tile', () => viewer.frames('tile')[0]);
   expect((await sharp(tile.jpeg).metadata()).height).toBe(400);
-  await sleep(1000);
-  expect(viewer.frames()).toHaveLength(1);
   // One who comes later gets the standing frame, though nothing changes.
   const late = watch(client, id);
-  expect(await late.frame()).toBe(viewer.frames()[0]!.frame);
+  await until('the standing frame', async () => (await late.frame()) === (await viewer.frame()));
   const frameBytes = viewer.frames()[0]!.jpeg.length;
-  expect(await sentOverTurns()).toBeGreaterThan(unwatched + frameBytes);
+  await until('the stream', async () => (await sentOverTurns()) > unwatched + frameBytes);
+  // The screen stood still for several captures after each turn.
+  const pictures = viewer.frames().map(({ jpeg }) => hash('sha256', jpeg));
+  expect(pictures).toEqual([...new Set(pictures)]);
 
   viewer.link.close();
   late.link.close();
@@ -48,7 +54,8 @@ test('a device that is not enrolled is left untouched', async () => {
   const { id, phone, client } = await addPhone(null);
   const viewer = watch(client, id, ['full', 'log']);
   await viewer.blank('not_enrolled');
-  await sleep(1000);
+  // By the time that a later viewer has a frame, a feed of this device would have begun.
+  await watch(client, (await addPhone()).id).frame();
   expect(JSON.stringify(phone.commands)).not.toMatch(/screencap|logcat|7810/);
 });
 
@@ -59,10 +66,7 @@ test('another project sees neither screen nor log, during a lease or after it, a
   const unused = await other.frame();
   const held = await lease();
   await client.drive(held, { steps: [OPEN_BOOK] });
-  await until(
-    'our log',
-    async () => (await client.drive(held, { steps: turns(1) }), ours.log().includes('Turned')),
-  );
+  await turnUntilHeard(client, held, ours);
   await client.release(held);
   await until(
     'an idle device',
@@ -97,22 +101,16 @@ test('a stalled viewer is sent the newest frame when it wakes, and none of those
 
 test('on the shell driver, a viewer sees a task by its own screenshots, and adds none', async () => {
   const { id, phone, client, run } = await addPhone('shell');
-  const captures = async () => {
-    const task = await run([OPEN_BOOK, { tap: 'Next' }, { sleep: 1500 }, { tap: 'Next' }, { tap: 'Next' }]);
-    const from = phone.inputs.length;
-    expect((await client.task(task.id, { wait_ms: 90_000 })).verdict).toBe('passed');
-    const taps = phone.inputs.slice(from).filter(({ kind }) => kind === 'tap');
-    return phone.commands.filter(
-      (each) =>
-        each.at > taps[0]!.at + 700 &&
-        each.at < taps[0]!.at + 1400 &&
-        JSON.stringify(each).includes('screencap'),
-    );
-  };
   const viewer = watch(client, id);
   await viewer.frame();
-  // A step's own image may fall in the sleep, and a viewer's would be many.
-  expect((await captures()).length).toBeLessThanOrEqual(1);
+  const steps = [OPEN_BOOK, { tap: 'Next' }, { sleep: 1500 }, { tap: 'Next' }, { tap: 'Next' }];
+  expect((await client.task((await run(steps)).id, { wait_ms: 90_000 })).verdict).toBe('passed');
+  const taps = phone.inputs.filter(({ kind }) => kind === 'tap');
+  const captures = phone.commands.filter(
+    ({ at, line }) => at > taps[0]!.at && at < taps[1]!.at && line.includes('screencap'),
+  );
+  // However late they come, the steps up to the second tap have an image each. A viewer's would be many.
+  expect(captures.length).toBeLessThanOrEqual(4);
   await until("the task's frames", () => viewer.frames().length > 2);
 });
 
@@ -126,10 +124,7 @@ test('a secret is kept off the live screen and out of the live log', async () =>
   const before = viewer.frames().length;
   await client.drive(held, { steps: [{ input: '${secrets.PIN}' }] });
   await viewer.blank('secret');
-  await until(
-    'the log',
-    async () => (await client.drive(held, { steps: turns(1) }), viewer.log().includes('Turned')),
-  );
+  await turnUntilHeard(client, held, viewer);
   expect(viewer.frames()).toHaveLength(before);
   expect(viewer.log() + JSON.stringify(await client.live.elements(held))).not.toContain('sesame');
   await client.drive(held, { steps: [OPEN_BOOK] });
@@ -147,10 +142,7 @@ test('a secret stays hidden after a change of driver', async () => {
   await client.live.apps(held);
   const viewer = watch(client, id, ['full', 'log']);
   await viewer.blank('secret');
-  await until(
-    'the log',
-    async () => (await client.drive(held, { steps: turns(1) }), viewer.log().includes('Turned')),
-  );
+  await turnUntilHeard(client, held, viewer);
   expect(phone.state(BOOK).note).toBe('open-sesame');
   expect(viewer.log()).not.toContain('sesame');
   expect(viewer.frames()).toEqual([]);
@@ -175,10 +167,7 @@ test('a secret stays hidden after the device agent restarts, and is not on its d
   const told = [await theirs.drive(held, { steps: [{ key: 'home' }] })];
   await viewer.frame();
   told.push(await theirs.drive(held, { steps: [{ launch: BOOK, wait_for: 'Next' }] }));
-  await until(
-    'the log',
-    async () => (await theirs.drive(held, { steps: turns(1) }), viewer.log().includes('Turned')),
-  );
+  await turnUntilHeard(theirs, held, viewer);
   expect(phone.state(BOOK).note).toBe('open-sesame');
   expect(JSON.stringify(told)).toContain('[secret of an earlier task]');
   expect(viewer.log() + JSON.stringify(told)).not.toContain('sesame');
@@ -239,10 +228,7 @@ test('an app that the last holder left in front is not heard until the next one 
     return viewer.log().split('public').length > 2;
   });
   expect(viewer.log()).not.toContain('private');
-  await until(
-    'its log',
-    async () => (await theirs.drive(held, { steps: turns(1) }), viewer.log().includes('Turned')),
-  );
+  await turnUntilHeard(theirs, held, viewer);
 });
 
 test('a link gives up once it is refused, at the start or later', async () => {
@@ -295,11 +281,17 @@ test("a lease lasts while its holder's socket is open, and nobody else's keeps i
   const tester = as((await client.createToken({ name: 'tester', role: 'tester' })).token);
   const [own, other] = [watch(tester, id), watch(client, id)];
   await own.frame();
-  const held = await lease(tester, { idle_ms: 5000 });
+  const idleMs = 5000;
+  const held = await lease(tester, { idle_ms: idleMs });
+  const unkept = Date.now() + idleMs;
   for (const { link } of [own, other]) link.watch([], [held]);
-  const isHeld = async () => (await tester.leases()).leases.some((each) => each.id === held);
-  await sleep(8000);
-  expect(await isHeld()).toBe(true);
+  const lapsesAt = async () =>
+    Date.parse((await tester.leases()).leases.find((each) => each.id === held)?.idle_at ?? '');
+  await until(
+    'a renewal after it was to lapse',
+    async () => (await lapsesAt()) > unkept + LIVE_BEAT_MS + idleMs,
+  );
   own.link.close();
-  await until('it to lapse', async () => !(await isHeld()));
+  await until('it to lapse', async () => Number.isNaN(await lapsesAt()));
+  await expect(tester.screen(held)).rejects.toMatchObject({ code: 'no_lease' });
 });
