@@ -179,15 +179,9 @@ test("a sheet is imported on the run's branch, and a run that reaches its cap sa
   const { code, batch } = await run(sheet(pay), '--branch', 'next');
   expect([code, await words('next')]).toEqual([0, pay]);
   const theirs = await run(sheet(help), '--branch', 'other');
-  await sandbox.run([
-    'report',
-    '--batch',
-    String(theirs.batch.number),
-    '--format',
-    'sheet',
-    '--out',
-    'back.csv',
-  ]);
+  const report = ['report', '--batch', String(theirs.batch.number), '--format', 'sheet', '--out', 'back.csv'];
+  const { stdout, stderr } = await sandbox.run(report);
+  expect(stdout + stderr).toContain('Wrote back.csv');
   expect([batch.branch, read('back.csv')]).toEqual(['next', expect.stringMatching(/Help.*passed/i)]);
 });
 
