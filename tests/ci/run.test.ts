@@ -265,7 +265,7 @@ test('a run that is too large for one request starts once, though the first answ
   const fields = Object.fromEntries(Array.from({ length: 25 }, (_, at) => [at, 'x'.repeat(32_000)]));
   for (const name of ['a', 'b', 'c']) sandbox.write(`large/${name}.json`, flow(QUICK, { fields }));
 
-  const { number } = await newest();
+  const number = (await newest())?.number ?? 0;
   expect(await sandbox.json(['run', 'large'], env)).toMatchObject({
     code: 0,
     batch: { number: number + 1, totals: { total: 3 } },

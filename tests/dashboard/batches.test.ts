@@ -5,7 +5,7 @@ import { batchDesk, failing, HOME, pause } from '../support/batch-desk.ts';
 import { startEmbedded, type TestFarm } from '../support/farm.ts';
 import { attach } from '../support/phones.ts';
 import { Sandbox } from '../support/sandbox.ts';
-import { download, inBrowser, numbers, pick } from './controls.ts';
+import { download, inBrowser, numbers, pick, rewrite } from './controls.ts';
 import { MARKUP, visitor } from './visitor.ts';
 
 const sandbox = new Sandbox();
@@ -222,10 +222,10 @@ inBrowser(
 
     await button(page, 'Write a case').click();
     const text = page.getByRole('textbox', { name: 'Its steps' });
-    await text.fill('{ name: Here, steps: [{ tpa: Pay }] }');
+    await rewrite(text, '{ name: Here, steps: [{ tpa: Pay }] }');
     await page.getByText('Mend the text of').waitFor();
     expect(await button(page, 'Start').isDisabled()).toBe(true);
-    await text.fill('{ name: Here, setup: first, steps: [{ tap: Pay }] }');
+    await rewrite(text, '{ name: Here, setup: first, steps: [{ tap: Pay }] }');
     await button(page, 'Set-ups to send along').click();
     const [chooser] = await Promise.all([
       page.waitForEvent('filechooser'),
@@ -234,9 +234,10 @@ inBrowser(
     await chooser.setFiles(sandbox.write('first.yaml', '{ name: First, steps: [{ key: home }] }'));
     await page.getByText('Give set-up 1 an “id”').waitFor();
     expect(await button(page, 'Start').isDisabled()).toBe(true);
-    await page
-      .getByRole('textbox', { name: 'Set-up 1' })
-      .fill('{ id: first, name: First, steps: [{ key: home }] }');
+    await rewrite(
+      page.getByRole('textbox', { name: 'Set-up 1' }),
+      '{ id: first, name: First, steps: [{ key: home }] }',
+    );
     expect(await faults('batch-set-ups')).toEqual([]);
     const sent = page.waitForRequest(
       (request) => request.method() === 'POST' && request.url().endsWith('/batches'),

@@ -5,7 +5,7 @@ import { type Case, wordsKey } from '#contracts';
 import { SHOP, startEmbedded, type TestFarm } from '../support/farm.ts';
 import { libraryDesk } from '../support/library-desk.ts';
 import { Sandbox } from '../support/sandbox.ts';
-import { button, download, inBrowser } from './controls.ts';
+import { button, download, inBrowser, rewrite } from './controls.ts';
 import { MARKUP, visitor } from './visitor.ts';
 
 const sandbox = new Sandbox();
@@ -178,7 +178,7 @@ inBrowser(
     const { client, page, faults } = await member();
     await client.saveCase({ number: 'TC-1', case: CHECKOUT });
     await page.goto('/case/?folder=Shop');
-    await editor(page).fill('name: Home\nsteps: [{ key: home }]');
+    await rewrite(editor(page), 'name: Home\nsteps: [{ key: home }]');
     await page.getByLabel('Number').fill('TC-1');
     await button(page, 'Save').click();
     await page.getByText('The number TC-1 is that of another case').waitFor();

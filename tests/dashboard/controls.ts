@@ -26,6 +26,14 @@ export const says = (element: Locator, text: string) =>
 export const numbers = (elements: Locator, count: number) =>
   until(`${count} of ${String(elements)}`, async () => (await elements.count()) === count);
 
+/** The editor may put its own selection back in the middle of a `fill`, which then adds to the old text. */
+export const rewrite = (editor: Locator, text: string) =>
+  until('the editor to hold the text', async () => {
+    await editor.press('ControlOrMeta+a');
+    await editor.page().keyboard.insertText(text);
+    return (await editor.locator('.cm-line').allTextContents()).join('\n') === text;
+  });
+
 /** The file that a click on this gives. */
 export async function download(control: Locator) {
   const [file] = await Promise.all([control.page().waitForEvent('download'), control.click()]);

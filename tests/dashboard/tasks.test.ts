@@ -11,7 +11,7 @@ import { attach } from '../support/phones.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { apkOf } from '../support/split-build.ts';
 import { until } from '../support/until.ts';
-import { button, download, numbers, press, says } from './controls.ts';
+import { button, download, numbers, press, rewrite, says } from './controls.ts';
 import { chosen, openTab, steps, withPromptScreenshots } from './task-page.ts';
 import { closeVisitors, visitor } from './visitor.ts';
 
@@ -210,9 +210,10 @@ async function more(page: Page, name: string) {
     await page.getByText('key: home').waitFor();
     const paths = ['a/note.txt', 'b/note.txt'];
     const pushes = paths.map((from, at) => ({ push: { from, to: `/sdcard/note-${at}.txt` } }));
-    await page
-      .getByRole('textbox', { name: 'Case', exact: true })
-      .fill(JSON.stringify({ name: 'Notes', steps: [...pushes, { key: 'home' }] }));
+    await rewrite(
+      page.getByRole('textbox', { name: 'Case', exact: true }),
+      JSON.stringify({ name: 'Notes', steps: [...pushes, { key: 'home' }] }),
+    );
     for (const path of paths) {
       const [chooser] = await Promise.all([page.waitForEvent('filechooser'), press(page, 'Attach a file')]);
       await chooser.setFiles({ name: 'note.txt', mimeType: 'text/plain', buffer: Buffer.from(path) });

@@ -84,6 +84,7 @@ test("every command and route of the drivers' is tried, or is listed here", asyn
     'pm install-commit …',
     'cat … | pm install-write -S … … … -',
     'pm install-abandon …',
+    'input text "$(cat)"',
     '/element',
     '/element/',
     '/element/active',
