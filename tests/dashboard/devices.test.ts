@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect } from '@jest/globals';
 import type { Page } from 'playwright-core';
 import { type Case, type Device, wordsKey } from '#contracts';
 import { parseApp, Phone, serveAdbServer, shopApp } from '#simulator';
-import { SHOP, startEmbedded, type TestFarm } from '../support/farm.ts';
+import { ADMIN_TOKEN, SHOP, startEmbedded, type TestFarm } from '../support/farm.ts';
 import { literalModel } from '../support/literal-model.ts';
 import { startModelServer } from '../support/model-server/index.ts';
 import { Sandbox } from '../support/sandbox.ts';
@@ -233,6 +233,26 @@ inBrowser(
     await farm.client.release(lease);
   },
 );
+
+inBrowser('steps that were under way when the page was read come into its recording', async () => {
+  const { page } = await visitor(sandbox, farm);
+  const lease = await reserve(page, await deviceOf('shop'), SHOP);
+  const sending = page.request.post(`/api/v1/leases/${lease}/steps`, {
+    data: { steps: [{ wait_for: 'Welcome back', tap: 'Password', timeout_ms: 45_000 }] },
+    headers: { authorization: `Bearer ${ADMIN_TOKEN}` },
+    timeout: 0,
+  });
+  await until('their entry', async () => (await farm.client.explorations.get(lease)).entry_count === 2);
+  await page.reload();
+  await steps(page).getByText(SHOP).waitFor();
+  await phones.shop.person.tap('Sign in');
+  expect((await sending).ok()).toBe(true);
+  await steps(page)
+    .getByText(/password/i)
+    .first()
+    .waitFor();
+  await farm.client.release(lease);
+});
 
 inBrowser('a tab that stays hidden stops keeping its reservation', async () => {
   const { page } = await visitor(sandbox, farm);

@@ -27,7 +27,7 @@ function outdatedBy(event: StreamEvent): string[] {
       return ['tasks', 'queue', `trace/${event.task.id}`, `streamed-trace/${event.task.id}`, ...ended];
     }
     case 'exploration':
-      return ['exploration'];
+      return ['exploration', `stretch/${event.id}`];
     case 'steps':
       return [`trace/${event.task_id}`];
     case 'batch':
