@@ -26,8 +26,8 @@ const config: Config = {
   },
   // A guard against hangs, not a measure of speed.
   testTimeout: 300_000,
-  // Many suites mostly wait on a simulated phone, so a core has room for more than one.
-  maxWorkers: Math.max(2, Math.floor(Math.min(1.5 * availableParallelism(), totalmem() / WORKER_BYTES))),
+  // More than one to a core saves little, and starves the browsers.
+  maxWorkers: Math.max(2, Math.floor(Math.min(availableParallelism(), totalmem() / WORKER_BYTES))),
   // A worker keeps memory from each file that it has run, and near its heap's limit it stalls for seconds.
   workerIdleMemoryLimit: '500MB',
 };

@@ -4,7 +4,7 @@ import { Past } from '../../tools/bench/history-seed.ts';
 import { historyFarm } from '../history/farm.ts';
 import { PAY, POOL, worded } from '../support/library-desk.ts';
 import { until } from '../support/until.ts';
-import { inBrowser, says } from './controls.ts';
+import { inBrowser, numbers, says } from './controls.ts';
 import { MARKUP, visitor } from './visitor.ts';
 
 const desk = historyFarm();
@@ -62,11 +62,15 @@ inBrowser(
     await bar.click();
     await page.waitForURL(`**/tasks/?since=${periods[0]!.start}&until=${periods[0]!.start}`);
     await page.goBack();
-    await page.getByText('7 days').click();
+    await bar.waitFor();
     await page.getByText('Table', { exact: true }).click();
-    await page.waitForURL(/view=table/);
-    await page.reload();
     const rows = page.getByRole('table', { name: 'By day' }).locator('tbody tr');
+    // One change at a time, since the router may put an earlier address back while it catches up.
+    await numbers(rows, periods.length);
+    await page.getByText('7 days').click();
+    await numbers(rows, 7);
+    await page.waitForURL(/view=table&range=7/);
+    await page.reload();
     await rows.first().waitFor();
     expect((await rows.allInnerTexts()).map((row) => row.split('\t').slice(2, 6).map(Number))).toEqual(
       periods
