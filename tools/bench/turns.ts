@@ -44,6 +44,8 @@ export async function benchTurns(): Promise<void> {
       const goal = `${'tap "Next"; '.repeat(STEPS)}expect "Page ${STEPS}"`;
       const { id } = await farm.submit([{ do: goal }], {
         app: APP,
+        // Or the first transport's steps would be replayed for the others.
+        replay: { kept: 'none' },
         autopilot: { max_steps: STEPS, max_tokens: 20_000_000 },
       });
       let trace = await farm.ended({ id });
@@ -52,6 +54,7 @@ export async function benchTurns(): Promise<void> {
       if (trace.verdict !== 'passed') throw new Error(`The task ended ${trace.verdict}: ${trace.reason}`);
 
       const calls = await farm.client.allModelCalls(id);
+      if (calls.length < STEPS) throw new Error(`The task made only ${calls.length} model calls`);
       const waited = calls
         .filter(({ role }) => role !== 'summary')
         .reduce((sum, { meter }) => sum + meter.duration_ms, 0);
