@@ -1,4 +1,5 @@
 import type * as Api from '#contracts';
+import { allPages } from './all-pages.ts';
 import type { Transport } from './transport.ts';
 
 /** An exploration's id or number. Its id is that of its lease. */
@@ -28,13 +29,8 @@ export class ExplorationsClient {
   }
 
   async allEntries(name: Name, start: number = 0): Promise<Api.Entry[]> {
-    const all: Api.Entry[] = [];
-    for (let after: number | null = start; after !== null;) {
-      const page: Api.EntryPage = await this.entries(name, { after, limit: 200 });
-      all.push(...page.entries);
-      after = page.next_after;
-    }
-    return all;
+    const pages = await allPages(start, (paging) => this.entries(name, paging));
+    return pages.flatMap(({ entries }) => entries);
   }
 
   goal(name: Name, request: Api.GoalRequest): Promise<Api.ExplorationDetail> {

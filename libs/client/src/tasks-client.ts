@@ -1,6 +1,7 @@
 import type * as Api from '#contracts';
 import { Id } from '#contracts';
 import { AccessClient } from './access-client.ts';
+import { allPages } from './all-pages.ts';
 import { FarmError, type Transport } from './transport.ts';
 import { wait } from './wait.ts';
 
@@ -90,12 +91,7 @@ export class TasksClient extends AccessClient {
 
   /** Every one, or every one after the call with this number. */
   async allModelCalls(id: string, start: number = 0): Promise<Api.ModelCall[]> {
-    const all: Api.ModelCall[] = [];
-    for (let after: number | null = start; after !== null;) {
-      const page: Api.CallPage = await this.modelCalls(id, { after, limit: 200 });
-      all.push(...page.calls);
-      after = page.next_after;
-    }
-    return all;
+    const pages = await allPages(start, (paging) => this.modelCalls(id, paging));
+    return pages.flatMap(({ calls }) => calls);
   }
 }
