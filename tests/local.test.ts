@@ -77,6 +77,12 @@ describe('tapfarm run --local', () => {
         },
       ],
     });
+    for (const command of [['inspect'], ['record', '--app', SHOP]])
+      expect(await sandbox.run(command)).toMatchObject({
+        code: 3,
+        stdout: '',
+        stderr: expect.stringContaining(`shell rm ${mark}`),
+      });
     expect(phone.inputs).toHaveLength(inputs);
   });
 

@@ -220,15 +220,14 @@ async function onlyIdle(client: FarmClient): Promise<Device> {
 }
 
 async function viewAttached(query: ScreenQuery, options: InspectOptions): Promise<ScreenView> {
-  const [{ AdbServer, AndroidDevice, DeviceScanner, userAdbAddress }, { Engine }] = await Promise.all([
-    import('#android'),
-    import('#engine'),
-  ]);
+  const [{ AdbServer, AndroidDevice, DeviceScanner, userAdbAddress }, { Engine }, { takeUnmarked }] =
+    await Promise.all([import('#android'), import('#engine'), import('../run/local-secrets.ts')]);
   const server = new AdbServer(userAdbAddress());
   const facts = chooseDevice(await new DeviceScanner(server).scan(), options);
   const device = new AndroidDevice(server, facts, options.driver ?? defaultDriver(facts));
   const signal = interruption();
   try {
+    await takeUnmarked(server, device, false);
     await device.prepare({ signal, permit: () => signal.throwIfAborted() });
     const engine = new Engine(device);
     const view = await engine.look(signal, query);

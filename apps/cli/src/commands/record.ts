@@ -21,6 +21,7 @@ import { COMMANDS, Desk } from '../record/desk.ts';
 import { FlowFile } from '../record/flow-file.ts';
 import { summaryOf } from '../record/summary.ts';
 import { chooseDevice } from '../run/choose-device.ts';
+import { takeUnmarked } from '../run/local-secrets.ts';
 import { plain } from '../terminal.ts';
 import { Undo } from '../undo.ts';
 
@@ -55,7 +56,7 @@ export async function record(path: string | undefined, options: RecordOptions): 
   const control: Control = { signal, permit: () => signal.throwIfAborted() };
   await Undo.after(async (undo) => {
     try {
-      await take(device, options.borrow ? farm : undefined, control, undo);
+      await take(server, device, options.borrow ? farm : undefined, control, undo);
     } finally {
       undo.add(() => device.close());
     }
@@ -75,14 +76,18 @@ export async function record(path: string | undefined, options: RecordOptions): 
 }
 
 function take(
+  server: AdbServer,
   device: AndroidDevice,
   farm: FarmClient | undefined,
   control: Control,
   undo: Undo,
 ): Promise<void> {
   const { serial } = device.facts;
-  if (farm) return borrow(farm, serial, () => device.prepare(control), undo);
-  return device.prepare(control).catch((error: unknown) => {
+  // What is on the screen goes into the file, where a farm's secret would stay.
+  const prepare = (): Promise<void> =>
+    takeUnmarked(server, device, false).then(() => device.prepare(control));
+  if (farm) return borrow(farm, serial, prepare, undo);
+  return prepare().catch((error: unknown) => {
     if (!isHeld(error)) throw error;
     throw new Failure(
       'setup',

@@ -29,7 +29,10 @@ export async function takeUnmarked(
   // First, so that nobody is told to remove the mark from a device that a farm is using.
   await device.take();
   const mark = new SecretMark(() => server.link(device.facts.serial));
-  await mark.check(NO_FILE);
+  await mark.check(
+    NO_FILE,
+    'The farm that gave them can: use the device through it, or record in its dashboard. ',
+  );
   if (usesSecrets && (await mark.leave(NO_FILE)))
     logLine(
       `${device.facts.serial} is now marked as having had secrets. A farm will say how to clear it before it uses it`,

@@ -18,14 +18,14 @@ export class SecretMark {
   }
 
   /** Refuses a device whose secrets are in any file but this one. */
-  async check(known: string | undefined): Promise<void> {
+  async check(known: string | undefined, advice: string = ''): Promise<void> {
     const mark = await new AndroidFiles(this.#link()).read(PATH, 1024, AbortSignal.timeout(MARK_MS));
     this.#name = mark && Buffer.from(mark).toString();
     if (this.#name === undefined || this.#name === known) return;
     const adb = `adb -s ${this.#link().serial} shell`;
     throw new DeviceFault(
       'refused',
-      `The device has had secrets that this host does not know, and so could not mask. Clear each app that had one by "${adb} pm clear APP", then run "${adb} rm ${PATH}"`,
+      `The device has had secrets that this process does not know, and so could not mask. ${advice}To free it, clear each app that had one by "${adb} pm clear APP", then run "${adb} rm ${PATH}"`,
     );
   }
 
