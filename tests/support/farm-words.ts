@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
-import type { ModelSettings, TaskRequest } from '#contracts';
+import { HELD_BY_RATE_LIMIT, type ModelSettings, type TaskRequest } from '#contracts';
 import type { Phone } from '#simulator';
 import { leaseOne, onOne } from './farm-one.ts';
 import { SHOP, type TestFarm } from './farm.ts';
@@ -192,9 +192,15 @@ export function describeWords(sandbox: Sandbox, phone: Phone, farm: () => TestFa
 
       test('say that a rate limit holds them, as they wait and when their time runs out', async () => {
         server.inject({ kind: 'status', status: 429, headers: { 'retry-after': '300' } });
-        expect(await farm().ended(await search({ limits: { task_ms: 8000 } }))).toMatchObject({
+        let seconds = 0;
+        // With too little time, a task ends before it has asked.
+        const held = await until('a task that is held', async () => {
+          const task = await farm().ended(await search({ limits: { task_ms: (seconds += 3) * 1000 } }));
+          return task.reason?.includes('rate limit') && task;
+        });
+        expect(held).toMatchObject({
           verdict: 'blocked',
-          reason: expect.stringMatching(/at most 8 s.*rate limit/),
+          reason: expect.stringContaining(`at most ${seconds} s`),
         });
         const run = sandbox.start(['run', SEARCH, '--app', SHOP, '--device', 'one']);
         await run.prints(/waiting for the model's rate limit/);
@@ -203,6 +209,28 @@ export function describeWords(sandbox: Sandbox, phone: Phone, farm: () => TestFa
           0,
           expect.stringMatching(/held \d+ s by the rate limit/),
         ]);
+      });
+
+      test('no longer say so once they have given up the wait and gone on', async () => {
+        const { client } = farm();
+        server.inject({ kind: 'status', status: 429, headers: { 'retry-after': '300' } });
+        const { id } = await stalling(undefined, async () => {
+          const task = await search();
+          await until('the hold', async () => (await client.task(task.id)).reason === HELD_BY_RATE_LIMIT);
+          // The limit passes while it reads the screen for its next question.
+          phone.inject({ kind: 'slow-read', ms: 2000 });
+          const sent = phone.commands.length;
+          await client.guide(task.id, 'expect "Search"');
+          await until('a read', () =>
+            phone.commands.slice(sent).some(({ line }) => line.endsWith('/source')),
+          );
+          await useModel();
+          return task;
+        });
+        const { reason } = await client.task(id);
+        await client.cancel(id);
+        await farm().ended({ id });
+        expect(reason).toBeNull();
       });
 
       test("are cancelled while paused, and a person's review wins over the checker", async () => {

@@ -123,7 +123,7 @@ export class AccessService {
     const genuine = id !== undefined && hashToken(given) === hashToken(this.key.attemptToken(id));
     const [attempt] = genuine
       ? await this.db.$queryRaw<AttemptCaller[]>`
-          SELECT a.id AS "attemptId", a."taskId", t."projectId", t."case" -> 'autopilot' AS choice
+          SELECT a.id AS "attemptId", a."taskId", t."projectId", t."case" -> 'autopilot' AS choice, t.reason
           FROM "Attempt" a JOIN "Task" t ON t.id = a."taskId"
           WHERE a.id = ${id}::uuid AND a."finishedAt" IS NULL`
       : [];

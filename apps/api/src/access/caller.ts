@@ -30,6 +30,8 @@ export interface AttemptCaller {
   projectId: string;
   /** The models that its task asks for. */
   choice: ModelChoice | null;
+  /** What its task is said to be waiting for. */
+  reason: string | null;
 }
 
 export type Caller = Member | HostCaller | AttemptCaller;

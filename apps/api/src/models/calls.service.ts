@@ -31,7 +31,7 @@ export class CallsService {
 
   /** Gives the way to make the request, once all that could refuse it has been asked. */
   async prepare(
-    { attemptId, taskId, projectId, choice }: AttemptCaller,
+    { attemptId, taskId, projectId, choice, reason }: AttemptCaller,
     request: ModelRequest,
     signal: AbortSignal,
   ): Promise<() => Promise<ModelAnswer>> {
@@ -58,6 +58,8 @@ export class CallsService {
       if (!signal.aborted) await this.#sayHeld(taskId, held);
     };
     return async () => {
+      // It gave up an earlier wait, and has gone on.
+      if (reason === HELD_BY_RATE_LIMIT && relay.heldMs === 0) await onHeld(false);
       const answer = await pay(
         () => relay.ask(request, { id: taskId, choice: choice ?? undefined, onHeld }, signal),
         record,
