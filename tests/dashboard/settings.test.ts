@@ -109,7 +109,8 @@ inBrowser(
     await press('Allow');
     await page.getByRole('switch', { name: 'May uninstall: simulated', checked: true }).waitFor();
     expect(await faults('settings-builds')).toEqual([]);
-    for (const name of ['Run a task on it', 'Run a batch on it']) {
+    await farm.client.saveCase({ case: { name: 'Goes home', steps: [{ key: 'home' }] } });
+    const runOnIt = async (name: string) => {
       await page.goto('/settings/builds/');
       await page.getByRole('button', { name: /^Actions/ }).click();
       await page.getByRole('menuitem', { name }).click();
@@ -117,7 +118,13 @@ inBrowser(
       await until('the build to be chosen', async () =>
         (await build.inputValue()).includes('(5) · release/2.4'),
       );
-    }
+    };
+    await runOnIt('Run a task on it');
+    await press('Run a saved case');
+    await page.getByRole('combobox', { name: 'Case' }).click();
+    await page.getByRole('option', { name: /Goes home/ }).click();
+    expect(await page.getByRole('combobox', { name: 'Branch' }).inputValue()).toBe('release/2.4');
+    await runOnIt('Run a batch on it');
     expect(await page.getByRole('textbox', { name: 'Branch' }).inputValue()).toBe('release/2.4');
   },
 );

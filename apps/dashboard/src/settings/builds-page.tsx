@@ -6,7 +6,7 @@ import { useDebouncedValue, useDisclosure } from '@mantine/hooks';
 import { Package, Upload } from 'lucide-react';
 import { parseAsString, useQueryStates } from 'nuqs';
 import { type ReactNode, useState } from 'react';
-import { BUILD_TOO_LARGE, describeSize, MAIN_LINE, MAX_BUILD_BYTES } from '#contracts';
+import { type Build, BUILD_TOO_LARGE, describeSize, MAIN_LINE, MAX_BUILD_BYTES } from '#contracts';
 import { farm } from '../farm/farm.ts';
 import { useMay } from '../farm/me.ts';
 import { describeBuild } from '../kit/build-picker.tsx';
@@ -62,6 +62,11 @@ const useWords = defineWords({
 
 const TEXT = parseAsString.withDefault('');
 const FILTER = { app: TEXT, branch: TEXT, commit: TEXT };
+
+/** A build is run with the cases of its own branch. */
+function startOn({ id, branch }: Build): { build: string; branch?: string } {
+  return { build: id, branch: branch === MAIN_LINE ? undefined : branch };
+}
 
 export function BuildsPage(): ReactNode {
   const [words, tester] = [useWords(), useMay('tester')];
@@ -172,16 +177,10 @@ export function BuildsPage(): ReactNode {
           tester &&
           ((build) => (
             <RowMenu name={describeBuild(build)}>
-              <Menu.Item component={Link} href={links.run({ build: build.id })}>
+              <Menu.Item component={Link} href={links.run(startOn(build))}>
                 {words.task}
               </Menu.Item>
-              <Menu.Item
-                component={Link}
-                href={links.newBatch({
-                  build: build.id,
-                  branch: build.branch === MAIN_LINE ? undefined : build.branch,
-                })}
-              >
+              <Menu.Item component={Link} href={links.newBatch(startOn(build))}>
                 {words.batch}
               </Menu.Item>
             </RowMenu>

@@ -28,20 +28,25 @@ interface CaseChoice {
 interface Props {
   value: CaseChoice;
   chosen: CaseDetail | undefined;
+  /** Where a newly chosen case runs. A case with no line there yet starts from its main line. */
+  usualBranch: string;
   onChange: (change: Partial<CaseChoice>) => void;
 }
 
+/** Where a case can run, with the usual branch first if it is one of them. */
+function branchesOf(lines: SavedCase['lines'], usual: string): string[] {
+  const own = lines.map(({ branch }) => branch);
+  return own.includes(usual) || own.includes(MAIN_LINE) ? [...new Set([usual, ...own])] : own;
+}
+
 /** One of the library's cases, with its line, its version and its data row. */
-export function CaseChoiceFields({ value, chosen, onChange }: Props): ReactNode {
+export function CaseChoiceFields({ value, chosen, usualBranch, onChange }: Props): ReactNode {
   const words = useWords();
   const choose = ({ id, lines }: SavedCase): void => {
-    onChange({
-      case: id,
-      version: null,
-      row: null,
-      branch: lines.some(({ branch }) => branch === MAIN_LINE) ? null : (lines[0]?.branch ?? null),
-    });
+    const [branch = MAIN_LINE] = branchesOf(lines, usualBranch);
+    onChange({ case: id, version: null, row: null, branch: branch === MAIN_LINE ? null : branch });
   };
+  const branches = branchesOf(chosen?.lines ?? [], usualBranch);
   const revised = chosen?.lines.some(({ version }) => version > 1);
   const rows = chosen?.case.data?.length;
   return (
@@ -63,12 +68,12 @@ export function CaseChoiceFields({ value, chosen, onChange }: Props): ReactNode 
           </Anchor>
         </Text>
       )}
-      {chosen && (chosen.lines.length > 1 || revised || rows) && (
+      {chosen && (branches.length > 1 || revised || rows) && (
         <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
-          {chosen.lines.length > 1 && (
+          {branches.length > 1 && (
             <NativeSelect
               label={words.branch}
-              data={chosen.lines.map(({ branch }) => branch)}
+              data={branches}
               value={value.branch ?? MAIN_LINE}
               onChange={({ target }) => onChange({ branch: target.value, version: null, row: null })}
             />

@@ -18,6 +18,7 @@ import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } f
 import { type ReactNode, useState } from 'react';
 import {
   DEFAULT_POOL,
+  MAIN_LINE,
   needsModel,
   overrideSelector,
   type RunSettings,
@@ -103,6 +104,9 @@ function RunForm(): ReactNode {
   const [files, setFiles] = useState<TaskFiles>();
   const [rare, setRare] = useState<Pick<TaskRequest, 'priority' | 'tape'>>({});
   const [build, setBuild] = useState(start.build ?? undefined);
+  // The address gives a build's branch only until a case is chosen.
+  const [buildBranch] = useState((start.build && start.branch) ?? undefined);
+  const usualBranch = build === start.build ? buildBranch : undefined;
   const [asked, setAsked] = useState<RunSettings>(start.device ? { device: { id: start.device } } : {});
   const from = start.from ?? (start.case === null ? 'goal' : 'case');
   const [branch, version] = [start.branch ?? undefined, start.version ?? undefined];
@@ -133,7 +137,7 @@ function RunForm(): ReactNode {
       const source = saved
         ? { saved_case: saved.id, branch, version, row: saved.case.data && (start.row ?? 1) }
         : from === 'steps'
-          ? { case: { ...requireCase(text), files } }
+          ? { case: { ...requireCase(text), files }, branch: usualBranch }
           : { goal: goal.trim(), app: (onPhone && app.trim()) || undefined };
       const request: TaskRequest = {
         ...source,
@@ -192,6 +196,7 @@ function RunForm(): ReactNode {
             <CaseChoiceFields
               value={start}
               chosen={saved}
+              usualBranch={usualBranch ?? MAIN_LINE}
               onChange={(next) => void setStart({ ...next, from: 'case' })}
             />
             <Trouble error={detail.error} />
