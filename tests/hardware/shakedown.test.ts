@@ -146,6 +146,7 @@ test.concurrent.each<[string, Fault[], string[], ShakedownRequest?]>([
     ['input fault', 'shade warning', 'server input warning'],
     ALL,
   ],
+  ['a command gets no input', [odd(/^cat$/, '')], ['standard input warning']],
   ['screencap gives nothing', [odd(/^screencap/, '')], ['screenshot warning']],
   ['the input nodes are closed', [{ kind: 'input-denied' }], ['touchscreen warning']],
   [

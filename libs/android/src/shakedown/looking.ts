@@ -51,6 +51,17 @@ export const LOOKING: Assumption[] = [
     },
   },
   {
+    name: 'standard input',
+    breaks: 'the shell driver cannot type, and no PIN can be entered',
+    async attempt({ link, signal }) {
+      // It goes the way that typed text does, but changes nothing.
+      const control = { signal, permit: (): void => undefined };
+      const { stdout } = await link.send(sh`echo "$(cat)"`, control, { signal, stdin: AWKWARD });
+      hold(stdout === `${AWKWARD}\n`, 'Text that is sent to a command comes back changed');
+      return 'A command gets the text that is sent to it';
+    },
+  },
+  {
     name: 'properties',
     vital: true,
     breaks: 'the farm cannot tell what the device is, or that it has started',
