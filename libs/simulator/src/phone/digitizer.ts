@@ -22,10 +22,10 @@ export class Digitizer {
     this.#node = node;
   }
 
-  /** Reports the fingers in real time. */
-  async play(fingers: Finger[]): Promise<void> {
+  /** Reports the fingers in real time, counted from `start`. */
+  async play(fingers: Finger[], start: number): Promise<void> {
     const { display, evdev, faults, power } = this.#device;
-    const [scene, start] = [display.scene(), performance.now()];
+    const scene = display.scene();
     const ends = fingers.map(({ at, stroke }) => at + endOf(stroke).t);
     const scans = Array.from({ length: Math.ceil(Math.max(...ends) / SCAN_MS) }, (_, n) => n * SCAN_MS);
     const moments = [...scans, ...fingers.map(({ at }) => at), ...ends.flatMap((end) => [end - 1, end])];

@@ -47,10 +47,12 @@ export class Person {
   }
 
   async doubleTap(place: Place): Promise<void> {
-    const point = this.#find(place);
-    await this.#press(point, TAP_MS);
-    await pause(BETWEEN_TAPS_MS, this.#device.power);
-    await this.#press(point, TAP_MS);
+    const [point, firstAt] = [this.#find(place), performance.now()];
+    await this.#press(point, TAP_MS, firstAt);
+    // A finger keeps its own time, however late this process wakes.
+    const secondAt = firstAt + TAP_MS + BETWEEN_TAPS_MS;
+    await pause(secondAt - performance.now(), this.#device.power);
+    await this.#press(point, TAP_MS, secondAt);
   }
 
   longPress(place: Place, ms = 700): Promise<void> {
@@ -76,7 +78,7 @@ export class Person {
       ],
     });
     const fingers = [finger(one, 0), finger(other, 20)] as const;
-    return this.#play([...fingers], () =>
+    return this.#play([...fingers], performance.now(), () =>
       deliver(this.#device, 'person', (delivery) => twoFingers(this.#device, delivery, ...fingers)),
     );
   }
@@ -135,21 +137,22 @@ export class Person {
   }
 
   /** No finger is quite still. */
-  #press({ x, y }: Point, ms: number): Promise<void> {
-    return this.#stroke([
+  #press({ x, y }: Point, ms: number, downAt?: number): Promise<void> {
+    const stroke: Stroke = [
       { x, y, t: 0 },
       { x: x + 2, y: y + 1, t: ms },
-    ]);
+    ];
+    return this.#stroke(stroke, downAt);
   }
 
-  #stroke(stroke: Stroke): Promise<void> {
-    return this.#play([{ at: 0, stroke }], () =>
-      deliver(this.#device, 'person', (delivery) => touch(this.#device, delivery, stroke)),
+  #stroke(stroke: Stroke, downAt: number = performance.now()): Promise<void> {
+    return this.#play([{ at: 0, stroke }], downAt, () =>
+      deliver(this.#device, 'person', (delivery) => touch(this.#device, delivery, stroke, downAt)),
     );
   }
 
-  async #play(fingers: Finger[], drive: () => Promise<void>): Promise<void> {
+  async #play(fingers: Finger[], start: number, drive: () => Promise<void>): Promise<void> {
     if (!this.#digitizer) throw new Error(`${this.#device.serial} has no touchscreen`);
-    await Promise.all([this.#digitizer.play(fingers), drive()]);
+    await Promise.all([this.#digitizer.play(fingers, start), drive()]);
   }
 }
