@@ -16,19 +16,20 @@ const ECHO_MS = 150;
  */
 export function relay(node, args) {
   const onWindows = process.platform === 'win32';
+  // Before the child exists, since a signal that ended this process would kill it outright.
+  if (onWindows) {
+    // The console tells the child itself, and `kill` would end it with no chance to clean up.
+    process.on('SIGINT', () => {}).on('SIGBREAK', () => {});
+  } else {
+    forwardSignals((signal) => child.kill(signal));
+  }
+
   const child = spawn(node, args, {
     stdio: ['inherit', 'inherit', 'inherit', 'ipc'],
     env: { ...process.env, [TETHER_VARIABLE]: '1' },
     // Outside the terminal's process group, the child hears of a Ctrl-C from us alone, and so only once.
     detached: !onWindows,
   });
-
-  if (onWindows) {
-    // The console tells the child itself, and `kill` would end it with no chance to clean up.
-    process.on('SIGINT', () => {}).on('SIGBREAK', () => {});
-  } else {
-    forwardSignals(child);
-  }
 
   child.on('error', (error) => {
     console.error(`tapfarm: could not run ${node}: ${error.message}`);
@@ -43,20 +44,20 @@ export function relay(node, args) {
 }
 
 /**
- * @param {import('node:child_process').ChildProcess} child
+ * @param {(signal: NodeJS.Signals) => void} send
  * @returns {void}
  */
-function forwardSignals(child) {
+function forwardSignals(send) {
   for (const signal of POSIX_SIGNALS) {
     let lastAt = -Infinity;
     process.on(signal, () => {
       if (performance.now() - lastAt < ECHO_MS) return;
       lastAt = performance.now();
-      child.kill(signal);
+      send(signal);
     });
   }
   process.on('SIGTSTP', () => {
-    child.kill('SIGSTOP');
+    send('SIGSTOP');
     process.kill(process.pid, 'SIGSTOP');
   });
 }
