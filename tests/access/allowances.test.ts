@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { WebSocket } from 'ws';
 import { FarmClient } from '#client';
@@ -323,9 +324,10 @@ describe('limits', () => {
     [calls, refusals] = [0, Infinity];
     await expect(new FarmClient({ url }).me()).rejects.toMatchObject({ status: 429, transient: true });
     [calls, seconds] = [0, 60];
-    await expect(new FarmClient({ url, signal: AbortSignal.timeout(1000) }).me()).rejects.toMatchObject({
-      status: 0,
-    });
+    const aborted = new FarmClient({ url, signal: AbortSignal.timeout(1000) }).me();
+    // Timers fire in their order, so this one comes between the abort and the end of the wait.
+    const midway = sleep(45_000, 'It sat the wait out', { ref: false });
+    await expect(Promise.race([aborted, midway])).rejects.toMatchObject({ status: 0 });
     expect(calls).toBeLessThan(2);
   });
 

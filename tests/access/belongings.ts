@@ -1,6 +1,7 @@
 import { buildApk } from '#simulator';
 import { join } from '../people/jar.ts';
 import type { TestFarm } from '../support/farm.ts';
+import { leaseOnceFree } from '../support/lease.ts';
 import { basket, libraryDesk, POOL } from '../support/library-desk.ts';
 import { until } from '../support/until.ts';
 import { launch } from '../support/workbench.ts';
@@ -42,9 +43,7 @@ export async function belongings(farm: TestFarm, webhookUrl: string) {
   const delivery = await client.notifications.test(MARK);
   await client.setSecret('PIN', MARK);
   await client.people.invite({ email: `${MARK}@example.com`, role: 'viewer' });
-  const lease = await until('a phone', () =>
-    client.lease({ device: POOL, name: MARK }).catch(() => undefined),
-  );
+  const lease = await leaseOnceFree(client, { device: POOL, name: MARK });
   await client.drive(lease.id, { steps: [launch, { tap: 'Pay' }] });
 
   /** By the first part of a path: each name by which its thing goes. */

@@ -4,6 +4,7 @@ import { readFlowText } from '#importers/text';
 import { Phone, shopApp } from '#simulator';
 import { browserPath } from '../support/browser.ts';
 import { SHOP, startEmbedded, type TestFarm } from '../support/farm.ts';
+import { leaseOnceFree } from '../support/lease.ts';
 import { POOL } from '../support/library-desk.ts';
 import { allText, literalModel, roleOf, stepsDone } from '../support/literal-model.ts';
 import { type Seen, startModelServer } from '../support/model-server/index.ts';
@@ -119,9 +120,7 @@ async function more(page: Page, name: string) {
     expect(await faults('task-running')).toEqual([]);
     await press(page, 'Pause');
     await press(page, 'Let the device go');
-    await farm.client.release(
-      (await until('the phone', () => farm.client.lease({ device: POOL }).catch(() => undefined))).id,
-    );
+    await farm.client.release((await leaseOnceFree(farm.client, { device: POOL })).id);
     await page.getByLabel('Tell the model something').fill(HINT);
     await press(page, 'Send');
     await page.getByRole('region', { name: 'Guidance' }).getByText('waiting').waitFor();

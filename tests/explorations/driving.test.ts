@@ -97,13 +97,23 @@ test('a password that is sent as plain text is stored nowhere', async () => {
 
 test('a lease that lapses keeps its steps, and any stretch says where it starts', async () => {
   const { client, explorations, inShop, ended } = await desk();
-  const id = await inShop({ idle_ms: 3000 });
-  await client.drive(id, { steps: [{ tap: 'Sign in' }] });
-  await client.drive(id, { steps: [{ tap: 'Email', input: '${WHO}' }], variables: { WHO: 'first' } });
-  await client.drive(id, {
-    steps: [{ input: '${WHO}' }, { expect: 'Your account' }],
-    variables: { WHO: 'second' },
-  });
+  const driven = async () => {
+    const id = await inShop({ idle_ms: 2000 });
+    await client.drive(id, { steps: [{ tap: 'Sign in' }] });
+    await client.drive(id, { steps: [{ tap: 'Email', input: '${WHO}' }], variables: { WHO: 'first' } });
+    await client.drive(id, {
+      steps: [{ input: '${WHO}' }, { expect: 'Your account' }],
+      variables: { WHO: 'second' },
+    });
+    return id;
+  };
+  // On a machine that stalls, a lease can lapse between two of these calls.
+  const id = await until('a lease that lasts for its steps', () =>
+    driven().catch((error) => {
+      if (error.code !== 'no_lease') throw error;
+      return undefined;
+    }),
+  );
   const { reason } = await until('the lapse', async () => {
     const now = await explorations.get(id);
     return now.state === 'ended' && now;

@@ -3,6 +3,7 @@ import { describe, expect, test } from '@jest/globals';
 import type { Case, Step, TaskFilter } from '#contracts';
 import { buildApk } from '#simulator';
 import { connect } from '../support/assistant.ts';
+import { leaseOnceFree } from '../support/lease.ts';
 import { basket, PAY, POOL, worded } from '../support/library-desk.ts';
 import { until } from '../support/until.ts';
 import { launch } from '../support/workbench.ts';
@@ -416,7 +417,7 @@ describe('retention', () => {
     const at = await desk();
     const { client } = at;
     const explored = await upload(at, { receipt: 'Explored' }, 'dead');
-    const { id } = await until('the phone', () => client.lease({ device: POOL }).catch(() => undefined));
+    const { id } = await leaseOnceFree(client, { device: POOL });
     await client.install(id, { build_id: explored });
     await client.drive(id, { steps: [launch] });
     await client.history.setRetention({ max_age_days: 5 });

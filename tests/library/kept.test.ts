@@ -1,8 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import { keptIn } from '#contracts';
+import { leaseOnceFree } from '../support/lease.ts';
 import { DETOUR, HELP, type LibraryDesk, PAY, POOL, worded } from '../support/library-desk.ts';
 import { libraryFarm } from '../support/library-farm.ts';
-import { until } from '../support/until.ts';
 import { APP, launch } from '../support/workbench.ts';
 
 const { desk, useModel } = libraryFarm();
@@ -256,7 +256,7 @@ describe('a shorter way', () => {
     const library = await desk();
     const { client, run, ended } = library;
     // The proof waits for the other phone.
-    const lease = await until('a phone', () => client.lease({ device: POOL }).catch(() => undefined));
+    const lease = await leaseOnceFree(client, { device: POOL });
     await run(inFile(DETOUR));
     await client.approveKept('pay.yaml', { version: 2 });
     await client.release(lease.id);

@@ -1,9 +1,9 @@
 import { describe, expect, test } from '@jest/globals';
 import { keptIn, withChange } from '#contracts';
 import { connect, WAYS } from '../support/assistant.ts';
+import { leaseOnceFree } from '../support/lease.ts';
 import { PAY, POOL, worded } from '../support/library-desk.ts';
 import { libraryFarm } from '../support/library-farm.ts';
-import { until } from '../support/until.ts';
 
 const { desk, sandbox, farm } = libraryFarm();
 const REWORDED = { pay: 'Pay now' };
@@ -86,7 +86,7 @@ describe('a patch', () => {
   test('is proved on the same phone where no other fits, and anew after its proof was cancelled', async () => {
     const { client, record, run, settled } = await desk();
     await record('TC-1');
-    const lease = await until('a phone', () => client.lease({ device: POOL }).catch(() => undefined));
+    const lease = await leaseOnceFree(client, { device: POOL });
     const healed = await run(FIRST, REWORDED);
     await client.cancel((await client.patches.list()).patches[0]!.proof!.task_id);
     expect((await settled())[0]?.proof?.state).toBe('undecided');
@@ -102,9 +102,7 @@ describe('a patch', () => {
     // Only the taller phone shows this line.
     const guarded = [steps[0]!, { expect: 'Basket' }, { when: 'Term 13', steps: steps.slice(1) }];
     await client.saveCase({ number: 'TC-1', case: { ...source, steps: guarded } });
-    const lease = await until('a phone', () =>
-      client.lease({ device: { id: 'two' } }).catch(() => undefined),
-    );
+    const lease = await leaseOnceFree(client, { device: { id: 'two' } });
     expect((await run(FIRST, long)).healed).toBe(true);
     await client.release(lease.id);
     expect((await settled())[0]?.proof).toMatchObject({

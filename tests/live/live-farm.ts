@@ -10,6 +10,7 @@ import type { EmbeddedDb } from '#embedded-db';
 import { parseApp, Phone, serveAdbServer, shopApp } from '#simulator';
 import { startOwnApi } from '../support/api.ts';
 import { startDatabase } from '../support/database.ts';
+import { leaseOnceFree } from '../support/lease.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { until } from '../support/until.ts';
 import { watcher } from '../support/watcher.ts';
@@ -119,12 +120,7 @@ export function liveFarm() {
       },
       device: async () => (await now())!,
       lease: (by: FarmClient = client, more: LeaseRequest = {}) =>
-        until('a lease', () =>
-          by.lease({ device: { id }, ...more }).then(
-            (lease) => lease.id,
-            () => undefined,
-          ),
-        ),
+        leaseOnceFree(by, { device: { id }, ...more }).then((lease) => lease.id),
       run: (steps: Step[], by: FarmClient = client) => by.submit({ case: { name, steps, device: { id } } }),
     };
   }

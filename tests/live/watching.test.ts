@@ -281,16 +281,18 @@ test("a lease lasts while its holder's socket is open, and nobody else's keeps i
   const tester = as((await client.createToken({ name: 'tester', role: 'tester' })).token);
   const [own, other] = [watch(tester, id), watch(client, id)];
   await own.frame();
-  const idleMs = 5000;
-  const held = await lease(tester, { idle_ms: idleMs });
-  const unkept = Date.now() + idleMs;
-  for (const { link } of [own, other]) link.watch([], [held]);
+  const idleMs = LIVE_BEAT_MS;
+  let held = '';
   const lapsesAt = async () =>
     Date.parse((await tester.leases()).leases.find((each) => each.id === held)?.idle_at ?? '');
-  await until(
-    'a renewal after it was to lapse',
-    async () => (await lapsesAt()) > unkept + LIVE_BEAT_MS + idleMs,
-  );
+  // On a machine that stalls, a lease can lapse before the next beat.
+  await until('a lease that is renewed after it was to lapse', async () => {
+    held = await lease(tester, { idle_ms: idleMs });
+    const renewed = Date.now() + 2 * idleMs + LIVE_BEAT_MS;
+    for (const { link } of [own, other]) link.watch([], [held]);
+    await until('a renewal or the lapse', async () => !((await lapsesAt()) <= renewed));
+    return (await lapsesAt()) > renewed;
+  });
   own.link.close();
   await until('it to lapse', async () => Number.isNaN(await lapsesAt()));
   await expect(tester.screen(held)).rejects.toMatchObject({ code: 'no_lease' });

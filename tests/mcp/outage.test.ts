@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect as dial, createServer } from 'node:net';
-import { afterAll, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { Phone } from '#simulator';
 import { connect, WAYS } from '../support/assistant.ts';
 import { logOf } from '../support/exploration-farm.ts';
@@ -13,10 +13,11 @@ const sandbox = new Sandbox();
 const phone = new Phone({ serial: 'only' });
 const pool = 'simulated';
 let farm: TestFarm;
+beforeAll(() => attach(sandbox, [phone]));
 afterAll(() => sandbox.close());
+const farmIsIdle = async () => (farm ??= await startEmbedded(sandbox)).idle(1);
 
 test('the call after a farm has started, or started again elsewhere, finds it', async () => {
-  await attach(sandbox, [phone]);
   const { attempt, call } = await connect(sandbox, WAYS[2]);
   for (const _ of ['started', 'started again']) {
     await farm?.process.stop();
@@ -32,6 +33,7 @@ test('the call after a farm has started, or started again elsewhere, finds it', 
 });
 
 test("a case that names no device runs in the farm's only pool", async () => {
+  await farmIsIdle();
   const { call } = await connect(sandbox, WAYS[2]);
   const steps = [
     { tap: 'Sign in' },
@@ -61,7 +63,7 @@ async function losing(request: RegExp) {
   }).listen(0, '127.0.0.1');
   await once(proxy, 'listening');
   sandbox.defer(() => proxy.close());
-  await farm.idle(1);
+  await farmIsIdle();
   return connect(sandbox, WAYS[0], {
     url: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`,
     token: ADMIN_TOKEN,

@@ -39,8 +39,9 @@ const promtool = findProgram('promtool');
   const linesOf = (...all: Running[]) =>
     all.flatMap(({ stderr }) =>
       stderr
-        .trim()
         .split('\n')
+        // The last line may be half written.
+        .slice(0, -1)
         .map((line) => JSON.parse(line)),
     );
 
@@ -216,10 +217,16 @@ const promtool = findProgram('promtool');
     await until('it to be ready', async () => (await get(0, '/readyz')).ok);
   });
 
-  test('log JSON lines with ids, and no token, password or link', () => {
-    const ended = linesOf(...replicas).find(({ msg }) => msg === 'An attempt ended');
+  test('log JSON lines with ids, and no token, password or link', async () => {
+    const task = await farm.ended(await farm.submit([{ key: 'home' }]));
+    await fetch((await farm.client.link({ path: '/api/v1/sheets/template' })).url!);
+    await until('the front to log it', () => frontLog().includes('/link/'));
+    const ended = await until('the ending in a log', () =>
+      linesOf(...replicas).findLast(({ msg, task_id: id }) => msg === 'An attempt ended' && id === task.id),
+    );
     const id = expect.stringMatching(/^[\da-f-]{36}$/);
     expect(ended).toMatchObject({ level: 'info', task_id: id, attempt_id: id, host_id: id });
+    await farm.process.prints(new RegExp(`^(?=.*${ended.attempt_id}).*"verdict".*\\n`, 'm'));
     expect(linesOf(farm.process)).toContainEqual(
       expect.objectContaining({ attempt_id: ended.attempt_id, host: 'rack', verdict: ended.verdict }),
     );
@@ -231,7 +238,7 @@ const promtool = findProgram('promtool');
         all.includes(each),
       ),
     ).toEqual([]);
-    expect(all.match(/\/link\/[^"]*/g)).toEqual(['/link/']);
+    expect(new Set(all.match(/\/link\/[^"]*/g))).toEqual(new Set(['/link/']));
   });
 
   test('mask a secret that a message quotes', async () => {

@@ -3,11 +3,11 @@ import type { FarmClient } from '#client';
 import type { LeaseRequest, Step } from '#contracts';
 import { Phone } from '#simulator';
 import { ADMIN_TOKEN, SHOP, startEmbedded, type TestFarm } from './farm.ts';
+import { leaseOnceFree } from './lease.ts';
 import { allText, literalModel, roleOf } from './literal-model.ts';
 import { type ModelServer, type Seen, startModelServer } from './model-server/index.ts';
 import { attach, freePort } from './phones.ts';
 import { Sandbox } from './sandbox.ts';
-import { until } from './until.ts';
 
 export const FRESH_SHOP: Step = { launch: SHOP, start: 'clear' };
 export const BROWSE = 'tap "Browse as guest"; expect "Search"';
@@ -77,7 +77,7 @@ export function explorationFarm() {
 
   const on = (phone: Phone) => ({ id: running.serials[phone === large ? 0 : 1]! });
   const lease = (client: FarmClient, request: LeaseRequest = {}) =>
-    until('the phone', () => client.lease({ device: on(large), ...request }).catch(() => undefined));
+    leaseOnceFree(client, { device: on(large), ...request });
 
   /** A project of its own. */
   async function desk() {

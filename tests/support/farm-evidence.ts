@@ -40,6 +40,7 @@ export function farmEvidence(start: (sandbox: Sandbox) => Promise<TestFarm>) {
   beforeAll(async () => {
     await attach(sandbox, [phone]);
     farm = await start(sandbox);
+    await farm.client.createProject('others', { pools: ['*'] });
     await farm.idle(1);
   });
   afterAll(() => sandbox.close());
@@ -78,7 +79,6 @@ export function farmEvidence(start: (sandbox: Sandbox) => Promise<TestFarm>) {
       /5\.0 \(5\) +fix\/login +bbb222 +3/,
     );
 
-    await farm.client.createProject('others', { pools: ['*'] });
     const others = farm.as(ADMIN_TOKEN, 'others');
     expect([await others.builds.reuse(first.sha256), (await others.builds.list()).builds]).toEqual([
       undefined,

@@ -2,6 +2,7 @@ import type { FarmClient } from '#client';
 import type { Case, Patch, Step, TaskRequest } from '#contracts';
 import { buildApk } from '#simulator';
 import { ADMIN_TOKEN, type TestFarm } from './farm.ts';
+import { leaseOnceFree } from './lease.ts';
 import { until } from './until.ts';
 import { APP, app, button, launch, text } from './workbench.ts';
 
@@ -95,7 +96,7 @@ export async function libraryDesk(farm: TestFarm) {
       (await client.versions(name, { branch })).versions.map(({ origin }) => origin).reverse(),
     /** Keeps every simulated phone from the tasks, until what it gives is called. */
     holdPhones: async () => {
-      const take = () => until('a phone', () => client.lease({ device: POOL }).catch(() => undefined));
+      const take = () => leaseOnceFree(client, { device: POOL });
       const leases = [await take(), await take()];
       return () => Promise.all(leases.map(({ id }) => client.release(id)));
     },
