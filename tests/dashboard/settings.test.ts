@@ -120,7 +120,7 @@ inBrowser(
       );
     };
     await runOnIt('Run a task on it');
-    await press('Run a saved case');
+    await page.getByText('A saved case', { exact: true }).click();
     await page.getByRole('combobox', { name: 'Case' }).click();
     await page.getByRole('option', { name: /Goes home/ }).click();
     expect(await page.getByRole('combobox', { name: 'Branch' }).inputValue()).toBe('release/2.4');
