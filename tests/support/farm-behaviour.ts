@@ -301,7 +301,7 @@ export function describeFarm(
     test('signs in by a link, follows a task live, and shows its failure with the screenshot', async () => {
       const { page, errors } = await openPage(sandbox);
       await page.goto((await sandbox.run(['dashboard'])).stdout.trim());
-      await page.getByRole('link', { name: 'Devices' }).click();
+      await page.getByRole('link', { name: 'Devices', exact: true }).click();
       await page.getByRole('article').filter({ hasText: 'Android 11' }).getByText('idle').waitFor();
       await page.getByRole('link', { name: 'Tasks', exact: true }).click();
 
