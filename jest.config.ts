@@ -11,6 +11,7 @@ const config: Config = {
   testEnvironmentOptions: { customExportConditions: ['tapfarm-source', 'node', 'node-addons'] },
   extensionsToTreatAsEsm: ['.ts'],
   globalSetup: '<rootDir>/tests/support/global-setup.ts',
+  globalTeardown: '<rootDir>/tests/support/global-teardown.ts',
   runtime: '<rootDir>/tests/support/concurrent-runtime.ts',
   transform: {
     '\\.ts$': [

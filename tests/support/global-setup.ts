@@ -1,10 +1,11 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { attach } from './phones.ts';
+import { Sandbox } from './sandbox.ts';
 
-/** Makes a folder for what the suites of one run share. */
-export default function globalSetup() {
-  const folder = mkdtempSync(join(tmpdir(), 'tapfarm-tests-'));
-  process.env.TAPFARM_TEST_SHARED = folder;
-  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+/** Makes what the suites of one run share: a folder, and an adb server with no device. */
+export default async function globalSetup() {
+  const sandbox = new Sandbox();
+  Object.assign(globalThis, { shared: sandbox });
+  await attach(sandbox, []);
+  process.env.TAPFARM_TEST_SHARED = sandbox.home;
+  process.env.TAPFARM_TEST_ADB_PORT = sandbox.env.ANDROID_ADB_SERVER_PORT;
 }

@@ -60,6 +60,8 @@ export class Sandbox {
     const kept = Object.entries(process.env).filter(([name]) => !theirs.test(name));
     const homes = ['HOME', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA'].map((name) => [name, this.home]);
     this.env = { ...Object.fromEntries([...kept, ...homes]), NO_COLOR: '1', TAPFARM_LOG_FORMAT: 'text' };
+    // A farm with no phones of its own would enrol the developer's emulators.
+    this.env.ANDROID_ADB_SERVER_PORT = process.env.TAPFARM_TEST_ADB_PORT;
   }
 
   defer(cleanup: () => unknown) {

@@ -33,7 +33,7 @@ export async function sheetOf(format: SheetFormat, edition: string, rows: number
 export async function benchSheets(): Promise<void> {
   const sandbox = new Sandbox();
   try {
-    const farm = await startEmbedded(sandbox, []);
+    const farm = await startEmbedded(sandbox, ['--no-adb']);
     console.log(`${ROWS} rows, through REST into the embedded database\n`);
     console.log('| Format | Work | Time | Longest wait of another caller |\n| --- | --- | --- | --- |');
     for (const format of ['xlsx', 'csv'] as const) {
